@@ -1,0 +1,73 @@
+//! The rules that configs of both algorithms share.
+
+use crate::Arch;
+
+/// Why a config cannot work.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{field}` {problem}")]
+pub struct ConfigError {
+    field: &'static str,
+    problem: String,
+}
+
+impl ConfigError {
+    /// The field at fault.
+    pub fn field(&self) -> &'static str {
+        self.field
+    }
+}
+
+pub(crate) fn require(
+    holds: bool,
+    field: &'static str,
+    problem: impl FnOnce() -> String,
+) -> Result<(), ConfigError> {
+    if holds { Ok(()) } else { Err(ConfigError { field, problem: problem() }) }
+}
+
+pub(crate) fn within(
+    field: &'static str,
+    value: u64,
+    least: u64,
+    most: u64,
+) -> Result<(), ConfigError> {
+    require((least..=most).contains(&value), field, || {
+        format!("is {value}, but must be from {least} to {most}")
+    })
+}
+
+pub(crate) fn block_size(
+    field: &'static str,
+    threads: u32,
+    arch: &Arch,
+) -> Result<(), ConfigError> {
+    let wave = arch.wave_size();
+    require((1..=1024).contains(&threads) && threads.is_multiple_of(wave), field, || {
+        format!("is {threads}, but must be a multiple of {arch}'s wave of {wave} lanes, up to 1024")
+    })
+}
+
+pub(crate) fn fits_lds(field: &'static str, bytes: usize, arch: &Arch) -> Result<(), ConfigError> {
+    let limit = arch.lds_bytes();
+    require(bytes <= limit, field, || {
+        format!(
+            "makes a block need {bytes} bytes of LDS, but {arch} has {limit}; lower it or the block size"
+        )
+    })
+}
+
+/// Takes a tile one notch down, in items before threads. Returns false if it is already least.
+pub(crate) fn shrink_tile(threads: &mut u32, items: &mut u32) -> bool {
+    let before = (*threads, *items);
+    if *items > 1 {
+        *items = items.saturating_sub(2).max(1);
+    } else if *threads > 64 {
+        *threads = (*threads / 128).max(1) * 64;
+    }
+    before != (*threads, *items)
+}
+
+/// Keeps a thread's bytes about the same when its items grow from `from` bytes to `to`.
+pub(crate) fn scaled_items(items: u32, from: usize, to: usize) -> u32 {
+    (items as usize * from / to.max(from).max(1)).max(1) as u32
+}

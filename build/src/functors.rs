@@ -1,0 +1,224 @@
+//! Builds kernels for a dependent's own functors.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+
+use crate::cargo;
+use crate::error::{Error, Result};
+use crate::header::Header;
+use crate::kernel_set::{Job, KernelSet, Type};
+use crate::library::Library;
+use crate::probe::{self, Measure};
+use crate::toolchain::Toolchain;
+
+/// Names the functors in one C++ header, and builds kernels for them on each of hipprim's enabled
+/// back ends.
+///
+/// Every name stands for a C++ type in the header, and for its Rust twin in the module that calls
+/// `hipprim::include_functors!()`. Rust's number types, `f16` and `bf16` have their names in C++ too.
+///
+/// ```no_run
+/// // In build.rs
+/// fn main() -> Result<(), hipprim_build::Error> {
+///     hipprim_build::Functors::new("src/functors.h").comparator("ByDepth", "Hit").compile()
+/// }
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "nothing is built until `compile` is called"]
+pub struct Functors {
+    header: PathBuf,
+    tuning_files: Vec<PathBuf>,
+    functors: Vec<Functor>,
+}
+
+#[derive(Clone, Debug)]
+struct Functor {
+    name: String,
+    element: String,
+    role: Role,
+}
+
+#[derive(Clone, Debug)]
+enum Role {
+    Comparator,
+    Equality,
+    Operator { output: String },
+}
+
+type Measures<'a> = BTreeMap<&'a str, Measure>;
+
+impl Functors {
+    /// Starts from a header, whose path is relative to the crate's root.
+    pub fn new(header: impl AsRef<Path>) -> Self {
+        Self { header: header.as_ref().to_owned(), tuning_files: Vec::new(), functors: Vec::new() }
+    }
+
+    /// A sort's order: `bool functor(Key a, Key b)` says whether `a` goes before `b`.
+    pub fn comparator(self, functor: &str, key: &str) -> Self {
+        self.with(functor, key, Role::Comparator)
+    }
+
+    /// A scan's key equality: `bool functor(Key earlier, Key later)` says whether two neighbours
+    /// are in one segment.
+    pub fn equality(self, functor: &str, key: &str) -> Self {
+        self.with(functor, key, Role::Equality)
+    }
+
+    /// A scan's operator: `Output functor(Output earlier, Output later)`, which must be
+    /// associative. Each value is first converted with `static_cast<Output>`, so `output` may be
+    /// wider than `value`.
+    pub fn operator(self, functor: &str, value: &str, output: &str) -> Self {
+        self.with(functor, value, Role::Operator { output: output.to_owned() })
+    }
+
+    /// A tuning file for these kernels alone. `HIPPRIM_TUNING` still has the last word.
+    pub fn tuning(mut self, file: impl AsRef<Path>) -> Self {
+        self.tuning_files.push(file.as_ref().to_owned());
+        self
+    }
+
+    fn with(mut self, name: &str, element: &str, role: Role) -> Self {
+        self.functors.push(Functor { name: name.to_owned(), element: element.to_owned(), role });
+        self
+    }
+
+    /// Builds the kernels, and writes the Rust for `hipprim::include_functors!()`. Call it once
+    /// for a crate, while the build script runs no other threads.
+    ///
+    /// # Errors
+    ///
+    /// If a compiler is missing, the header does not compile, or a tuning file cannot work.
+    pub fn compile(self) -> Result<()> {
+        if self.functors.is_empty() {
+            return Err(Error::new(
+                "no functor is named; call `comparator`, `equality` or `operator` before `compile`",
+            ));
+        }
+        let include = cargo::dependency_include()?;
+        let toolchains = Toolchain::of_dependency()?;
+        let header =
+            Header::read(&Path::new(&cargo::given("CARGO_MANIFEST_DIR")?).join(&self.header))?;
+        let name = unique_name(&header)?;
+        let measures = self.measure(&toolchains, &name, &include, &header)?;
+
+        let groups = self
+            .functors
+            .iter()
+            .enumerate()
+            .map(|(index, functor)| Ok(vec![functor.kernel_set(index, &measures)?]));
+        let library = Library {
+            name: &name,
+            include: &include,
+            toolchains: &toolchains,
+            header: Some(&header),
+            tuning_files: &self.tuning_files,
+            gpu_sources: &[],
+        };
+        let declarations = library.build(&groups.collect::<Result<Vec<_>>>()?)?;
+
+        let checks: String = measures
+            .iter()
+            .map(|(name, &measure)| twin_check(name, measure, &self.header))
+            .collect();
+        let impls: String = self
+            .functors
+            .iter()
+            .enumerate()
+            .map(|(index, functor)| functor.rust_impl(index))
+            .collect();
+        let module =
+            format!("mod __hipprim {{\nuse ::hipprim::__private::*;\n\n{declarations}}}\n");
+        cargo::write("hipprim_functors.rs", &format!("{module}\n{checks}\n{impls}")).map(drop)
+    }
+
+    /// Empty if there is no back end to ask, as on docs.rs.
+    fn measure(
+        &self,
+        toolchains: &[Toolchain],
+        name: &str,
+        include: &Path,
+        header: &Header,
+    ) -> Result<Measures<'_>> {
+        let types: Vec<&str> = self
+            .functors
+            .iter()
+            .flat_map(|functor| [&functor.name, &functor.element, functor.output()])
+            .map(String::as_str)
+            .collect();
+        let mut measures = Measures::new();
+        for toolchain in toolchains {
+            for (&name, measure) in
+                types.iter().zip(probe::measure(toolchain, name, include, header, &types)?)
+            {
+                if *measures.entry(name).or_insert(measure) != measure {
+                    return Err(Error::new(format!(
+                        "`{name}` has another size or alignment on {}; give its fields fixed-size types",
+                        toolchain.backend()
+                    )));
+                }
+            }
+        }
+        Ok(measures)
+    }
+}
+
+impl Functor {
+    fn output(&self) -> &String {
+        match &self.role {
+            Role::Operator { output } => output,
+            Role::Comparator | Role::Equality => &self.element,
+        }
+    }
+
+    fn kernel_set(&self, index: usize, measures: &Measures) -> Result<KernelSet> {
+        let bytes = |name: &String| measures.get(name.as_str()).map_or(1, |measure| measure.size);
+        let Self { name, element, role } = self.clone();
+        let output = Type { name: self.output().clone(), bytes: bytes(self.output()) };
+        if bytes(&element) == 0 || output.bytes < bytes(&element) {
+            return Err(Error::new(format!(
+                "`{name}` needs `{element}` to hold something, and `{}` to be at least as large",
+                output.name
+            )));
+        }
+        let job = match role {
+            Role::Comparator => Job::sort(output, name),
+            Role::Equality => Job::MarkHeads { key: element, equal: name },
+            Role::Operator { .. } => Job::Scan { input: element, output, op: name },
+        };
+        Ok(KernelSet { constant: format!("SET_{index}"), job, with_candidates: false })
+    }
+
+    fn rust_impl(&self, index: usize) -> String {
+        let Self { name, element, role } = self;
+        let (rust_trait, output) = match role {
+            Role::Comparator => ("Comparator", String::new()),
+            Role::Equality => ("Equality", String::new()),
+            Role::Operator { output } => ("Operator", format!("    type Output = {output};\n")),
+        };
+        format!(
+            "// SAFETY: the set was built for these types, and `of` demands that the functor is vouched for.\n\
+             unsafe impl ::hipprim::{rust_trait}<{element}> for {name} {{\n{output}    \
+             fn binding(&self) -> ::hipprim::__private::Binding<'_> {{\n        \
+             ::hipprim::__private::Binding::of(self, __hipprim::SET_{index})\n    }}\n}}\n"
+        )
+    }
+}
+
+/// Tells this crate's kernels from those of every other crate, and other versions of itself.
+fn unique_name(header: &Header) -> Result<String> {
+    let package = cargo::given("CARGO_PKG_NAME")?;
+    let mut hasher = DefaultHasher::new();
+    (&package, cargo::given("CARGO_PKG_VERSION")?, &header.path, &header.text).hash(&mut hasher);
+    Ok(format!("hipprim_{}_{:016x}", package.replace('-', "_"), hasher.finish()))
+}
+
+fn twin_check(name: &str, Measure { size, align }: Measure, header: &Path) -> String {
+    let message = format!(
+        "C++ `{name}` in {} has size {size} and alignment {align}, but Rust `{name}` has size ",
+        header.display()
+    );
+    format!(
+        "const _: () = ::hipprim::__private::check_twin::<{name}>({size}, {align}, {message:?});\n"
+    )
+}

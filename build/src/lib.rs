@@ -1,0 +1,28 @@
+//! Builds [hipprim](https://docs.rs/hipprim)'s kernels for your own comparators and operators.
+//! Call [`Functors`] from your `build.rs`.
+
+mod built_in;
+mod cargo;
+mod cpp_source;
+mod error;
+mod functors;
+mod header;
+mod kernel_set;
+mod library;
+mod locate;
+mod probe;
+mod rust_source;
+mod targets;
+mod toolchain;
+mod tuning;
+
+pub use error::Error;
+pub use functors::Functors;
+
+/// For hipprim's own build scripts. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::built_in::build_library;
+    pub use crate::toolchain::Toolchain;
+    pub use hipprim_config::Backend;
+}

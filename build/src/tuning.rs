@@ -1,0 +1,64 @@
+//! Gathers the tuning tables: hipprim's own, with users' files laid over them.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use hipprim_config::file::TuningFile;
+use hipprim_config::{Arch, Table};
+
+use crate::cargo;
+use crate::error::{Context, Error, Result};
+
+/// `own_files` come after hipprim's tables and before `HIPPRIM_TUNING`; later rows win.
+pub(crate) fn load(include: &Path, own_files: &[PathBuf], built: &[&Arch]) -> Result<Vec<Table>> {
+    let folder = include.join("tuning");
+    let listing =
+        fs::read_dir(&folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut shipped: Vec<PathBuf> = listing.context(folder.display())?;
+    shipped.sort();
+
+    let mut tables = Vec::new();
+    for path in shipped {
+        let file = read(&path, built)?;
+        let arch = file
+            .arch
+            .ok_or_else(|| Error::new(format!("{}: `arch` is missing", path.display())))?;
+        tables.push(Table {
+            arch: arch.to_string().into(),
+            timed_on: file.timed_on.map(Into::into),
+            merge_sort: file.merge_sort.into(),
+            scan_by_key: file.scan_by_key.into(),
+        });
+    }
+    for path in own_files.iter().chain(&named_by_user()) {
+        lay_over(&mut tables, &read(path, built)?);
+    }
+    Ok(tables)
+}
+
+/// Cargo runs a build script in its crate's folder, so a relative path is taken from the shell's.
+fn named_by_user() -> Vec<PathBuf> {
+    let shell_folder = PathBuf::from(env::var_os("PWD").unwrap_or_default());
+    let list = cargo::setting("HIPPRIM_TUNING");
+    list.iter().flat_map(env::split_paths).map(|path| shell_folder.join(path)).collect()
+}
+
+fn read(path: &Path, built: &[&Arch]) -> Result<TuningFile> {
+    let file = TuningFile::parse(&cargo::read(path)?).context(path.display())?;
+    let archs = file.arch.as_ref().map_or_else(|| built.to_vec(), |arch| vec![arch]);
+    archs.iter().try_for_each(|arch| file.check(arch)).context(path.display())?;
+    Ok(file)
+}
+
+fn lay_over(tables: &mut Vec<Table>, file: &TuningFile) {
+    if let Some(arch) =
+        file.arch.as_ref().filter(|arch| tables.iter().all(|table| table.arch != arch.name()))
+    {
+        tables.push(Table { arch: arch.to_string().into(), ..Table::find(tables, arch).clone() });
+    }
+    for table in tables {
+        if file.arch.as_ref().is_none_or(|arch| table.arch == arch.name()) {
+            file.apply(table);
+        }
+    }
+}

@@ -1,0 +1,43 @@
+// How a scan's tile is shared out among the threads of a block.
+#pragma once
+
+#include "hipprim/wave/lanes.h"
+
+HIPPRIM_BEGIN
+
+enum class Transfer { direct, vectorize, transpose, warp_transpose };
+enum class BlockScan { warp_scan, reduce_then_scan };
+
+// A wave owns one stretch of the tile, as rows; in each row a lane owns `run` neighbouring items.
+// When both transfers are vectorized a run is one 16-byte word, so that every access is coalesced
+// with no trip through shared memory. Otherwise a thread's items are all one run.
+template <unsigned Threads, unsigned Items, Transfer Load, Transfer Store, BlockScan Algorithm,
+          class Output>
+struct ScanShape {
+    static constexpr unsigned threads = Threads, items = Items, tile = Threads * Items;
+    static constexpr Transfer load = Load, store = Store;
+    static constexpr BlockScan algorithm = Algorithm;
+    static constexpr unsigned run = Load == Transfer::vectorize && Store == Transfer::vectorize
+                                        ? power_of_two_factor<Items, 16 / widest_word<Output>>
+                                        : Items;
+    static constexpr unsigned rows = Items / run;
+
+    // Bit `row * run + i` is set if a segment starts at that item.
+    using Heads = std::conditional_t<(Items > 32), u64, u32>;
+
+    template <class T>
+    using Rows = Array<Array<T, run>, rows>;
+
+    HIPPRIM_FN static unsigned wave_start() { return wave_index() * wave_size * Items; }
+    HIPPRIM_FN static unsigned run_start(unsigned row) {
+        return wave_start() + (row * wave_size + lane_index()) * run;
+    }
+};
+
+// The items of the input that a block works on.
+struct TileRange {
+    u64 first;
+    unsigned count;
+};
+
+HIPPRIM_END

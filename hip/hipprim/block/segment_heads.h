@@ -1,0 +1,97 @@
+// Turns a tile's keys into one bit per item. That is all that a scan needs of them, so the key type
+// is a run-time switch and costs no kernels.
+#pragma once
+
+#include "hipprim/block/scan_transfer.h"
+#include "hipprim/thread/orders.h"
+
+HIPPRIM_BEGIN
+
+// The most rows, dividing all of them evenly, whose keys fit in `Bytes` a thread.
+template <class Shape, class Key, unsigned Bytes, unsigned Rows = Shape::rows,
+          bool Fits =
+              Rows == 1 || (Shape::rows % Rows == 0 && Rows * Shape::run * sizeof(Key) <= Bytes)>
+constexpr unsigned rows_at_once = rows_at_once<Shape, Key, Bytes, Rows - 1>;
+
+template <class Shape, class Key, unsigned Bytes, unsigned Rows>
+constexpr unsigned rows_at_once<Shape, Key, Bytes, Rows, true> = Rows;
+
+// `last_key` is the key before these rows in the wave's last lane, and becomes that for the next
+// rows.
+template <class Shape, unsigned Rows, class Key, class Differ>
+HIPPRIM_FN typename Shape::Heads compare_neighbours(const Array<Array<Key, Shape::run>, Rows>& keys,
+                                                    Key& last_key, Differ differ) {
+    typename Shape::Heads heads = 0;
+    HIPPRIM_UNROLL
+    for (unsigned row = 0; row < Rows; ++row) {
+        Key previous =
+            rotate_up(select(lane_index() == wave_size - 1, last_key, keys[row][Shape::run - 1]));
+        HIPPRIM_UNROLL
+        for (unsigned i = 0; i < Shape::run; ++i) {
+            heads |= typename Shape::Heads(differ(previous, keys[row][i]))
+                     << (row * Shape::run + i);
+            previous = keys[row][i];
+        }
+        last_key = previous;
+    }
+    return heads;
+}
+
+template <class Shape, class Key, unsigned Bytes>
+HIPPRIM_FN typename Shape::Heads heads_of_keys(const hipprim_key_column& column, TileRange range) {
+    constexpr unsigned rows = rows_at_once<Shape, Key, Bytes>;
+    constexpr bool may_be_float = sizeof(Key) >= 2 && sizeof(Key) <= 8;
+    const Key* const tile = static_cast<const Key*>(column.keys) + range.first;
+    const unsigned wave_start = lesser(Shape::wave_start(), range.count);
+    Key last_key = 0;
+    if (lane_index() == wave_size - 1 && range.first + wave_start > 0)
+        last_key = *(tile + wave_start - 1);
+
+    typename Shape::Heads heads = 0;
+    HIPPRIM_NO_UNROLL
+    for (unsigned row = 0; row < Shape::rows; row += rows) {
+        const auto keys =
+            load_runs<Shape, rows, Shape::load != Transfer::direct>(tile, range.count, row);
+        const auto add_heads = [&](auto differ) {
+            heads |= compare_neighbours<Shape>(keys, last_key, differ) << (row * Shape::run);
+        };
+        if (sizeof(Key) == 1 && column.are_heads) {
+            add_heads([](Key, Key mark) { return mark != 0; });
+        } else if (may_be_float && column.infinity) {
+            add_heads([&](Key a, Key b) {
+                return !BuiltInEquality<Key>{column.infinity}.as_floats(a, b);
+            });
+        } else {
+            add_heads([](Key a, Key b) { return a != b; });
+        }
+    }
+    return heads;
+}
+
+// `Bytes` bounds the keys that a thread holds at once. Each position past the input's end is a
+// head, so that no operator is ever applied to it.
+template <class Shape, unsigned Bytes>
+HIPPRIM_FN typename Shape::Heads load_segment_heads(const hipprim_key_column& column,
+                                                    TileRange range) {
+    using Heads = typename Shape::Heads;
+    Heads heads = 0;
+    switch (column.bytes) {
+        case 1: heads = heads_of_keys<Shape, u8, Bytes / 4>(column, range); break;
+        case 2: heads = heads_of_keys<Shape, u16, Bytes / 2>(column, range); break;
+        case 4: heads = heads_of_keys<Shape, u32, Bytes>(column, range); break;
+        case 8: heads = heads_of_keys<Shape, u64, Bytes>(column, range); break;
+        case 16: heads = heads_of_keys<Shape, u128, Bytes>(column, range); break;
+    }
+    if (range.first == 0 && thread_index() == 0) heads |= 1;
+    if (range.count < Shape::tile) {
+        // A thread's positions rise with its bits, so its real items are the low ones.
+        unsigned real = 0;
+        HIPPRIM_NO_UNROLL
+        for (unsigned row = 0; row < Shape::rows; ++row)
+            real += clamped_rest(range.count, Shape::run_start(row), Shape::run);
+        if (real < Shape::items) heads |= ~Heads(0) << real;
+    }
+    return heads;
+}
+
+HIPPRIM_END

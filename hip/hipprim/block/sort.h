@@ -1,0 +1,52 @@
+// Sorts a tile: each thread sorts its row, then neighbouring runs merge until one is left.
+#pragma once
+
+#include "hipprim/block/merge_row.h"
+#include "hipprim/thread/network.h"
+
+HIPPRIM_BEGIN
+
+template <class Tile, class Less>
+HIPPRIM_FN void sort_row(const Tile& tile, unsigned count, const hipprim_sort_io& io,
+                         const Less& less, typename Tile::Row& row) {
+    const unsigned first = thread_index() * Tile::items;
+    HIPPRIM_UNROLL
+    for (unsigned i = 0; i < Tile::items; ++i)
+        row.keys[i] = load_aligned<typename Tile::Key>(&tile.keys[first + i]);
+    if (first >= count) return;
+    flip_keys<Less>(row.keys, io);
+    if (count - first < Tile::items) pad_with_largest(row.keys, count - first, less);
+    if constexpr (Tile::has_values) {
+        const auto origins = sort_stably(row.keys, less);
+        HIPPRIM_UNROLL
+        for (unsigned i = 0; i < Tile::items; ++i) row.values[i] = tile.values[first + origins[i]];
+    } else {
+        sort_keys(row.keys, less);
+    }
+}
+
+// Leaves the first `count` items of `tile` sorted in the threads' rows, and `tile` free to be
+// written.
+template <class Tile, class Less>
+HIPPRIM_FN typename Tile::Row block_sort(Tile& tile, unsigned count, const hipprim_sort_io& io,
+                                         const Less& less) {
+    typename Tile::Row row{};
+    sort_row(tile, count, io, less, row);
+    HIPPRIM_NO_UNROLL
+    for (unsigned width = 1; width * Tile::items < count; width *= 2) {
+        const auto wait_for_pair = [&] {
+            2 * width <= wave_size ? wave_barrier() : block_barrier();
+        };
+        const unsigned run_len = width * Tile::items;
+        const unsigned a_first = lesser((thread_index() & ~(2 * width - 1)) * Tile::items, count);
+        const unsigned b_first = lesser(a_first + run_len, count);
+        tile.put(row);
+        wait_for_pair();
+        merge_row(tile, {a_first, b_first - a_first}, {b_first, lesser(run_len, count - b_first)},
+                  thread_index() * Tile::items - a_first, less, row);
+        wait_for_pair();
+    }
+    return row;
+}
+
+HIPPRIM_END

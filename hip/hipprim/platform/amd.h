@@ -1,0 +1,149 @@
+// AMD GPUs, through hipcc. platform.h says what each name means.
+#pragma once
+
+#include <hip/hip_runtime.h>
+
+#include "hipprim/platform/common.h"
+
+#define HIPPRIM_FN __device__ inline __attribute__((always_inline))
+#define HIPPRIM_UNROLL _Pragma("unroll")
+#define HIPPRIM_NO_UNROLL _Pragma("unroll 1")
+
+HIPPRIM_BEGIN
+
+// The host pass has no processor, and instantiates no kernel body.
+#if defined(__amdgcn_processor__)
+constexpr const char* processor = " " __amdgcn_processor__ " ";
+#else
+constexpr const char* processor = " none ";
+#endif
+
+constexpr bool contains(const char* text, const char* part) {
+    for (; *text; ++text) {
+        unsigned same = 0;
+        while (part[same] && part[same] == text[same]) ++same;
+        if (!part[same]) return true;
+    }
+    return false;
+}
+
+// __AMDGCN_WAVEFRONT_SIZE is wrong in the host pass and gone from ROCm 7.2.
+constexpr unsigned wave_size = contains(processor, " gfx1") ? 32 : 64;
+using LaneMask = std::conditional_t<wave_size == 64, u64, u32>;
+
+// RDNA compares doubles at a sixteenth of the usual rate, or less.
+constexpr bool has_fast_f64 = wave_size == 64;
+
+HIPPRIM_FN unsigned count_bits(LaneMask mask) { return __builtin_popcountll(mask); }
+HIPPRIM_FN unsigned lowest_bit(LaneMask mask) { return __builtin_ctzll(mask); }
+HIPPRIM_FN unsigned highest_bit(u32 bits) { return 31 - __builtin_clz(bits); }
+HIPPRIM_FN unsigned highest_bit(u64 bits) { return 63 - __builtin_clzll(bits); }
+
+HIPPRIM_FN unsigned thread_index() { return __builtin_amdgcn_workitem_id_x(); }
+HIPPRIM_FN unsigned block_threads() { return blockDim.x; }
+HIPPRIM_FN unsigned wave_index() {
+    return __builtin_amdgcn_readfirstlane(thread_index() / wave_size);
+}
+
+HIPPRIM_FN void block_barrier() { __syncthreads(); }
+
+// A wave's LDS accesses run in order, so only the compiler needs holding back.
+HIPPRIM_FN void wave_barrier() {
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+    __builtin_amdgcn_wave_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
+HIPPRIM_FN LaneMask ballot(bool vote) { return LaneMask(__ballot(vote)); }
+HIPPRIM_FN u32 shuffle_word(u32 word, unsigned lane) {
+    return __builtin_amdgcn_ds_bpermute(lane * 4, word);
+}
+HIPPRIM_FN u32 broadcast_word(u32 word, unsigned lane) {
+    return __builtin_amdgcn_readlane(word, lane);
+}
+
+template <unsigned Step>
+HIPPRIM_FN u32 scan_source_word(u32 word) {
+    constexpr int row_shift_right = 0x110, all = 0xf;
+    if constexpr (Step < 4) {
+        return __builtin_amdgcn_update_dpp(0u, word, row_shift_right + (1 << Step), all, all, true);
+    } else {
+#if defined(__GFX8__) || defined(__GFX9__)
+        constexpr int row_broadcast = Step == 4 ? 0x142 : 0x143, rows = Step == 4 ? 0b1010 : 0b1100;
+        return __builtin_amdgcn_update_dpp(0u, word, row_broadcast, rows, all, false);
+#else
+        u32 last_of_other_row = __builtin_amdgcn_permlanex16(word, word, ~0u, ~0u, false, false);
+        // Clang 15 would sink it into the branch that uses it, where its source lane is off.
+        asm volatile("" : "+v"(last_of_other_row));
+        return last_of_other_row;
+#endif
+    }
+}
+
+HIPPRIM_FN u64 load_relaxed(const u64* word) {
+    return __hip_atomic_load(word, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
+HIPPRIM_FN void store_relaxed(u64* word, u64 value) {
+    __hip_atomic_store(word, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
+HIPPRIM_FN u32 fetch_increment(u32* counter) {
+    return __hip_atomic_fetch_add(counter, 1u, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
+
+// Early gfx908 hangs in a spin loop that never sleeps.
+HIPPRIM_FN void pause() { __builtin_amdgcn_s_sleep(1); }
+
+template <class Word>
+HIPPRIM_FN void store_contended(Word* to, Word word) {
+    *to = word;
+}
+
+HIPPRIM_FN float half_to_float(u16 bits) { return __builtin_bit_cast(_Float16, bits); }
+HIPPRIM_FN u16 float_to_half(float value) { return __builtin_bit_cast(u16, _Float16(value)); }
+
+constexpr bool has_bulk_copy = false;
+
+struct BulkArrival {
+    HIPPRIM_FN void expect_senders(unsigned) {}
+    HIPPRIM_FN void load(void*, const void*, unsigned) { __builtin_trap(); }
+    HIPPRIM_FN void done_sending() {}
+    HIPPRIM_FN void wait(unsigned) {}
+};
+
+HIPPRIM_FN void bulk_store_fence() {}
+HIPPRIM_FN void bulk_store(void*, const void*, unsigned) { __builtin_trap(); }
+HIPPRIM_FN void bulk_store_wait() {}
+
+// Every object holds code for every target, or early HIP 5 aborts. So a kernel that a target's
+// table does not name is there too, but empty.
+template <class Kernel, class Targets>
+__global__ __launch_bounds__(Kernel::max_threads) void kernel_entry(
+    const typename Kernel::Params params, const typename Kernel::Functor functor, const u64 blocks,
+    const u32 columns) {
+    if constexpr (contains(Targets::names, processor)) {
+        using Shared = typename Kernel::Shared;
+        static_assert(sizeof(Shared) <= Targets::shared_bytes,
+                      "hipprim-config miscounts this kernel's LDS");
+        __shared__ std::aligned_storage_t<sizeof(Shared), alignof(Shared)> shared;
+        const u64 block = u64(blockIdx.y) * columns + blockIdx.x;
+        if (block < blocks)
+            Kernel::run(params, functor, reinterpret_cast<Shared&>(shared), {block, blocks});
+    }
+}
+
+template <class Kernel, class Targets>
+int launch(const hipprim_launch& launch) {
+    auto params = read_argument<typename Kernel::Params>(launch.params);
+    auto functor = FunctorReader<typename Kernel::Functor>::read(launch);
+    u64 blocks = launch.blocks;
+    GridRows grid(blocks);
+    void* arguments[] = {&params, &functor, &blocks, &grid.columns};
+    // The launch's own code: in HIP 7, hipGetLastError may hold somebody else's.
+    const hipError_t status = hipLaunchKernel(
+        reinterpret_cast<const void*>(kernel_entry<Kernel, Targets>), dim3(grid.columns, grid.rows),
+        dim3(launch.threads), arguments, 0, hipStream_t(launch.stream));
+    if (status != hipSuccess) (void)hipGetLastError();
+    return status;
+}
+
+HIPPRIM_END

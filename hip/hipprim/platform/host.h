@@ -1,0 +1,141 @@
+// The CPU as a wave64 GPU whose threads are coroutines. platform.h says what each name means.
+#pragma once
+
+#include <cmath>
+#include <cstring>
+
+#include "hipprim/platform/common.h"
+
+#define HIPPRIM_FN inline
+#define HIPPRIM_UNROLL
+#define HIPPRIM_NO_UNROLL
+
+HIPPRIM_BEGIN
+
+constexpr unsigned wave_size = 64;
+using LaneMask = u64;
+constexpr bool has_fast_f64 = true;
+
+inline unsigned count_bits(LaneMask mask) { return __builtin_popcountll(mask); }
+inline unsigned lowest_bit(LaneMask mask) { return __builtin_ctzll(mask); }
+inline unsigned highest_bit(u32 bits) { return 31 - __builtin_clz(bits); }
+inline unsigned highest_bit(u64 bits) { return 63 - __builtin_clzll(bits); }
+
+struct RunningThread {
+    const hipprim_launch* launch;
+    const hipprim_host_thread* thread;
+    unsigned trades;
+};
+
+// Lives on the coroutine's stack; each switch back to a coroutine restores it.
+inline thread_local RunningThread* running;
+
+inline unsigned thread_index() { return running->thread->index; }
+inline unsigned block_threads() { return running->launch->threads; }
+inline unsigned wave_index() { return thread_index() / wave_size; }
+
+__attribute__((noinline)) inline void rendezvous(bool whole_block) {
+    RunningThread* const self = running;
+    self->thread->rendezvous(self->thread, whole_block);
+    running = self;
+}
+
+inline void block_barrier() { rendezvous(true); }
+inline void wave_barrier() { rendezvous(false); }
+
+// Every lane's word. Trades take turns with two rows, so that each needs only one rendezvous.
+__attribute__((noinline)) inline const u32* trade(u32 word) {
+    u32* const row = running->thread->wave_slots + running->trades++ % 2 * wave_size;
+    row[thread_index() % wave_size] = word;
+    wave_barrier();
+    return row;
+}
+
+__attribute__((noinline)) inline LaneMask ballot(bool vote) {
+    const u32* const votes = trade(vote);
+    LaneMask mask = 0;
+    for (unsigned lane = 0; lane < wave_size; ++lane) mask |= LaneMask(votes[lane]) << lane;
+    return mask;
+}
+
+inline u32 shuffle_word(u32 word, unsigned lane) { return trade(word)[lane % wave_size]; }
+inline u32 broadcast_word(u32 word, unsigned lane) { return shuffle_word(word, lane); }
+
+template <unsigned Step>
+u32 scan_source_word(u32 word) {
+    const unsigned lane = thread_index() % wave_size;
+    return shuffle_word(word, Step < 4 ? lane - (1 << Step) : (lane >> Step << Step) - 1);
+}
+
+inline u64 load_relaxed(const u64* word) { return __atomic_load_n(word, __ATOMIC_RELAXED); }
+inline void store_relaxed(u64* word, u64 value) { __atomic_store_n(word, value, __ATOMIC_RELAXED); }
+inline u32 fetch_increment(u32* counter) {
+    return __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED);
+}
+
+inline void pause() {
+    if (thread_index() % wave_size == 0) running->thread->yield_cpu();
+}
+
+template <class Word>
+void store_contended(Word* to, Word word) {
+    using Part = std::conditional_t<(sizeof(Word) > 8), u64, Word>;
+    Part parts[sizeof(Word) > 8 ? 2 : 1];
+    std::memcpy(parts, &word, sizeof word);
+    Part* next = reinterpret_cast<Part*>(to);
+    for (Part part : parts) __atomic_store_n(next++, part, __ATOMIC_RELAXED);
+}
+
+inline float half_to_float(u16 bits) {
+    const int exponent = bits >> 10 & 31, fraction = bits & 1023;
+    const float magnitude = exponent == 0   ? std::ldexp(float(fraction), -24)
+                            : exponent < 31 ? std::ldexp(float(fraction + 1024), exponent - 25)
+                            : fraction == 0 ? INFINITY
+                                            : NAN;
+    return bits >> 15 ? -magnitude : magnitude;
+}
+
+inline u16 float_to_half(float value) {
+    const int sign = std::signbit(value) << 15;
+    const float magnitude = std::fabs(value);
+    if (std::isnan(value)) return u16(sign | 0x7e00);
+    if (magnitude >= 65520.0f) return u16(sign | 0x7c00);
+    // A fraction that rounds up to 2 carries into the exponent, as it should.
+    const int exponent = magnitude < 0x1p-14f ? -14 : std::ilogb(magnitude);
+    return u16(sign | (((exponent + 14) << 10) +
+                       int(std::nearbyint(std::ldexp(magnitude, 10 - exponent)))));
+}
+
+constexpr bool has_bulk_copy = true;
+
+struct BulkArrival {
+    void expect_senders(unsigned) {}
+    void load(void* to, const void* from, unsigned bytes) { std::memcpy(to, from, bytes); }
+    void done_sending() {}
+    void wait(unsigned) {}
+};
+
+inline void bulk_store_fence() {}
+inline void bulk_store(void* to, const void* from, unsigned bytes) { std::memcpy(to, from, bytes); }
+inline void bulk_store_wait() {}
+
+template <class Kernel>
+void kernel_entry(const hipprim_launch* launch, const hipprim_host_thread* thread) noexcept {
+    RunningThread self{launch, thread, 0};
+    running = &self;
+    Kernel::run(read_argument<typename Kernel::Params>(launch->params),
+                FunctorReader<typename Kernel::Functor>::read(*launch),
+                *static_cast<typename Kernel::Shared*>(thread->shared),
+                {thread->block, launch->blocks});
+    running = nullptr;
+}
+
+template <class Kernel, class Targets>
+int launch(const hipprim_launch& launch) {
+    using Shared = typename Kernel::Shared;
+    static_assert(sizeof(Shared) <= Targets::shared_bytes,
+                  "hipprim-config miscounts this kernel's shared memory");
+    return launch.run_on_host(&launch, kernel_entry<Kernel>, sizeof(Shared));
+}
+
+HIPPRIM_END

@@ -1,0 +1,29 @@
+// The only folder that knows which compiler and architecture it is on. Each platform provides:
+//
+//   HIPPRIM_FN, HIPPRIM_UNROLL, HIPPRIM_NO_UNROLL
+//   wave_size, LaneMask, has_fast_f64
+//   count_bits(), lowest_bit(), highest_bit()
+//   thread_index(), block_threads(), wave_index()
+//   block_barrier()             waits for the block, and orders its shared memory
+//   wave_barrier()              the same for a wave
+//   ballot(), shuffle_word(), broadcast_word(), scan_source_word<Step>()
+//                               between the lanes of a wave, all of which must make the call
+//   load_relaxed(), store_relaxed(), fetch_increment(), pause()
+//                               between blocks; they order nothing but their own word
+//   store_contended()           a store that other threads may aim at the same address
+//   half_to_float(), float_to_half()
+//   has_bulk_copy, BulkArrival, bulk_store() and its fence and wait
+//                               copies that go on in the background, in aligned 16-byte units
+//   launch<Kernel, Targets>()
+//
+// A kernel is a struct with the types Params, Functor and Shared, the constants `max_threads` and
+// `data_registers` (32-bit registers that a thread's items fill), and a function `run`.
+#pragma once
+
+#if defined(__HIP__)
+#include "hipprim/platform/amd.h"
+#elif defined(__CUDACC__)
+#include "hipprim/platform/cuda.h"
+#else
+#include "hipprim/platform/host.h"
+#endif

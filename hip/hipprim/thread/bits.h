@@ -1,0 +1,36 @@
+// Small integer helpers that work in device code and in constants.
+#pragma once
+
+#include "hipprim/platform/platform.h"
+
+HIPPRIM_BEGIN
+
+template <class T>
+HIPPRIM_FN constexpr T lesser(T a, T b) {
+    return b < a ? b : a;
+}
+
+template <class T>
+HIPPRIM_FN constexpr T greater(T a, T b) {
+    return a < b ? b : a;
+}
+
+// What is left of `total` from `start` on, but at most `most`.
+template <class T>
+HIPPRIM_FN T clamped_rest(T total, T start, T most) {
+    return lesser(total - lesser(start, total), most);
+}
+
+// The largest power of two that divides `Number` and is at most `Most`, itself a power of two.
+template <size_t Number, size_t Most>
+constexpr unsigned power_of_two_factor = unsigned((Number | Most) & ~((Number | Most) - 1));
+
+template <class To, class From>
+HIPPRIM_FN To bit_cast(const From& from) {
+    static_assert(sizeof(To) == sizeof(From));
+    To to;
+    __builtin_memcpy(static_cast<void*>(&to), &from, sizeof to);
+    return to;
+}
+
+HIPPRIM_END

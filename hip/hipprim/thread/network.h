@@ -1,0 +1,108 @@
+// Sorts a thread's keys in its registers.
+#pragma once
+
+#include "hipprim/thread/orders.h"
+
+HIPPRIM_BEGIN
+
+template <unsigned Count, unsigned Power = 1, bool Done = (2 * Power >= Count)>
+constexpr unsigned power_of_two_below = power_of_two_below<Count, 2 * Power>;
+
+template <unsigned Count, unsigned Power>
+constexpr unsigned power_of_two_below<Count, Power, true> = Power;
+
+// Batcher's merge exchange, for any count: calls `order(i, j)` for each comparator. It recurses
+// once per layer so that every index is a constant.
+template <unsigned Count, unsigned Bit = power_of_two_below<Count>,
+          unsigned Span = power_of_two_below<Count>, unsigned Distance = Bit, bool BitIsSet = false,
+          class Order>
+HIPPRIM_FN void merge_exchange(Order order) {
+    HIPPRIM_UNROLL
+    for (unsigned i = 0; i + Distance < Count; ++i) {
+        if (bool(i & Bit) == BitIsSet) order(i, i + Distance);
+    }
+    if constexpr (Span != Bit)
+        merge_exchange<Count, Bit, Span / 2, Span - Bit, true>(order);
+    else if constexpr (Bit > 1)
+        merge_exchange<Count, Bit / 2>(order);
+}
+
+template <class T>
+HIPPRIM_FN void swap_if(bool swap, T& a, T& b) {
+    const T first = select(swap, b, a);
+    b = select(swap, a, b);
+    a = first;
+}
+
+template <class Key, unsigned Count, class Less>
+HIPPRIM_FN void sort_unstably(Array<Key, Count>& keys, const Less& less) {
+    merge_exchange<Count>(
+        [&](unsigned i, unsigned j) { swap_if(less(keys[j], keys[i]), keys[i], keys[j]); });
+}
+
+// Returns where each key came from. Those positions break ties, which makes the network stable.
+template <class Key, unsigned Count, class Less>
+HIPPRIM_FN Array<u32, Count> sort_stably(Array<Key, Count>& keys, const Less& less) {
+    Array<u32, Count> origins;
+    HIPPRIM_UNROLL
+    for (unsigned i = 0; i < Count; ++i) origins[i] = i;
+    merge_exchange<Count>([&](unsigned i, unsigned j) {
+        bool swap;
+        if constexpr (std::is_same_v<Less, IntegerOrder> && sizeof(Key) <= 4) {
+            swap = (u64(keys[j]) << 32 | origins[j]) < (u64(keys[i]) << 32 | origins[i]);
+        } else {
+            const bool before = less(keys[j], keys[i]), after = less(keys[i], keys[j]);
+            swap = before | (!after & (origins[j] < origins[i]));
+        }
+        swap_if(swap, keys[i], keys[j]);
+        swap_if(swap, origins[i], origins[j]);
+    });
+    return origins;
+}
+
+// Keys with no values need a stable sort only if equal ones can differ in their bits.
+template <class Key, unsigned Count, class Less>
+HIPPRIM_FN void sort_keys(Array<Key, Count>& keys, const Less& less) {
+    if constexpr (std::is_same_v<Less, IntegerOrder>) {
+        sort_unstably(keys, less);
+    } else if constexpr (is_built_in<Less>) {
+        bool has_nan = false, has_zero = false, has_negative_zero = false;
+        HIPPRIM_UNROLL
+        for (unsigned i = 0; i < Count; ++i) {
+            has_nan |= magnitude(keys[i]) > less.infinity;
+            has_zero |= keys[i] == 0;
+            has_negative_zero |= keys[i] == sign_bit<Key>;
+        }
+        if (has_nan | (has_zero & has_negative_zero)) {
+            sort_stably(keys, less);
+            return;
+        }
+        // What is left sorts as signed integers once negative numbers have their magnitude
+        // inverted.
+        using Signed = std::make_signed_t<Key>;
+        const auto invert_negatives = [&] {
+            HIPPRIM_UNROLL
+            for (unsigned i = 0; i < Count; ++i)
+                keys[i] ^= magnitude(Key(Signed(keys[i]) >> (8 * sizeof(Key) - 1)));
+        };
+        invert_negatives();
+        sort_unstably(keys, [](Key a, Key b) { return Signed(a) < Signed(b); });
+        invert_negatives();
+    } else {
+        sort_stably(keys, less);
+    }
+}
+
+// Overwrites the keys from `real` on with the largest real one, so that a stable sort leaves them
+// last.
+template <class Key, unsigned Count, class Less>
+HIPPRIM_FN void pad_with_largest(Array<Key, Count>& keys, unsigned real, const Less& less) {
+    Key largest = keys[0];
+    HIPPRIM_UNROLL
+    for (unsigned i = 1; i < Count; ++i) {
+        keys[i] = select(i < real, keys[i], largest);
+        largest = select(less(largest, keys[i]), keys[i], largest);
+    }
+}
+
+HIPPRIM_END

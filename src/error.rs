@@ -1,0 +1,108 @@
+//! The error type.
+
+use crate::{Arch, Backend, ConfigError, UnknownArch};
+
+/// The result of a hipprim call.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call failed. After any error but [`Runtime`](Self::Runtime), the caller's data is as it was.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)] // Each message shows what its fields mean.
+pub enum Error {
+    /// Two arrays that go together differ in length.
+    #[error("`{name}` has {len} items, but `{other}` has {other_len}; give them equal lengths")]
+    #[non_exhaustive]
+    LengthMismatch { name: &'static str, len: usize, other: &'static str, other_len: usize },
+
+    /// The caller's scratch is smaller than the call's [`Layout`](crate::Layout).
+    #[error(
+        "scratch has {given} bytes, but this call needs {needed}; size it with the layout query"
+    )]
+    #[non_exhaustive]
+    ScratchTooSmall { given: usize, needed: usize },
+
+    /// The caller's scratch starts at an address that the call's layout does not allow.
+    #[error(
+        "scratch starts at {address:#x}, but needs an alignment of {alignment} bytes; pass a whole buffer, or slice it at a multiple of {alignment}"
+    )]
+    #[non_exhaustive]
+    ScratchMisaligned { address: usize, alignment: usize },
+
+    /// A buffer or an event belongs to another device than the stream.
+    #[error(
+        "`{name}` is on {found}, but the stream is on {expected}; make it on the stream's device"
+    )]
+    #[non_exhaustive]
+    WrongDevice { name: &'static str, found: String, expected: String },
+
+    /// There is no such device.
+    #[error(
+        "there is no device {backend}:{ordinal} ({count} found); check the number, the driver and your permission to use it, or set HIPPRIM_DEVICE=host"
+    )]
+    #[non_exhaustive]
+    NoDevice { backend: Backend, ordinal: usize, count: usize },
+
+    /// The back end's Cargo feature is off.
+    #[error(
+        "hipprim was built without its `{backend}` feature; turn it on with `--features {backend}` or in Cargo.toml"
+    )]
+    #[non_exhaustive]
+    BackendDisabled { backend: Backend },
+
+    /// `HIPPRIM_DEVICE` names no device.
+    #[error("HIPPRIM_DEVICE is `{value}`; set it to host, rocm, rocm:N, cuda or cuda:N")]
+    #[non_exhaustive]
+    BadDeviceName { value: String },
+
+    /// The library holds no code for this GPU.
+    #[error(
+        "device {ordinal} is {arch}, but hipprim was built for {built}; rebuild with HIPPRIM_ARCHS={arch}"
+    )]
+    #[non_exhaustive]
+    ArchNotBuilt { ordinal: usize, arch: Arch, built: String },
+
+    /// A name is no architecture's.
+    #[error(transparent)]
+    UnknownArch(#[from] UnknownArch),
+
+    /// The device has no room for a buffer or for scratch.
+    #[error(
+        "{device} cannot allocate {bytes} bytes; drop other buffers, release streams' scratch, or work in smaller parts"
+    )]
+    #[non_exhaustive]
+    OutOfMemory { device: String, bytes: usize },
+
+    /// A size does not fit in the address space.
+    #[error("the size for {len} items overflows; check the length")]
+    #[non_exhaustive]
+    SizeOverflow { len: usize },
+
+    /// `u32` indices were asked for where they cannot hold the length.
+    #[error("u32 indices cannot hold a length of {len}; use u64 indices")]
+    #[non_exhaustive]
+    IndexTooNarrow { len: usize },
+
+    /// A config cannot work on this architecture.
+    #[error("bad config: {0}")]
+    InvalidConfig(#[from] ConfigError),
+
+    /// A config could work, but its kernels were not compiled.
+    #[error(
+        "hipprim was not built with {kernel} for {arch}; add the config to a tuning file, and name that in HIPPRIM_TUNING"
+    )]
+    #[non_exhaustive]
+    ConfigNotBuilt { kernel: String, arch: Arch },
+
+    /// The call would spoil a graph capture.
+    #[error(
+        "cannot {action} while a stream is capturing a graph; do it before the capture, and give calls their own scratch and this stream's buffers"
+    )]
+    #[non_exhaustive]
+    Capturing { action: &'static str },
+
+    /// The GPU's runtime failed. Whatever the call was writing now holds unspecified values.
+    #[error("{backend} failed to {action}: {message} (code {code})")]
+    #[non_exhaustive]
+    Runtime { backend: Backend, action: &'static str, code: i32, message: String },
+}

@@ -1,0 +1,188 @@
+//! The slice type that buffers and views share.
+
+use std::ffi::c_void;
+use std::marker::PhantomData;
+use std::ops::{Bound, RangeBounds};
+use std::{fmt, ptr, slice};
+
+use bytemuck::Pod;
+
+use crate::{Stream, View, ViewMut};
+
+/// Items in device memory, with their type erased.
+#[derive(Clone, Debug)]
+pub(crate) struct Span {
+    pub(crate) stream: Stream,
+    pub(crate) address: *mut c_void,
+    pub(crate) len: usize,
+    pub(crate) item_bytes: usize,
+}
+
+// SAFETY: it is only an address. Its owners' borrows say who may use the memory, as for a slice.
+unsafe impl Send for Span {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Span {}
+
+impl Span {
+    pub(crate) fn bytes(&self) -> usize {
+        self.len * self.item_bytes
+    }
+
+    fn get(&self, range: &impl RangeBounds<usize>) -> Option<Self> {
+        // A slice of nothings checks a range just as any other would.
+        let bounds = (range.start_bound().cloned(), range.end_bound().cloned());
+        let len = [(); usize::MAX][..self.len].get(bounds)?.len();
+        let start = match bounds.0 {
+            Bound::Included(start) => start,
+            Bound::Excluded(before) => before + 1,
+            Bound::Unbounded => 0,
+        };
+        Some(Self {
+            address: self.address.wrapping_byte_add(start * self.item_bytes),
+            len,
+            ..self.clone()
+        })
+    }
+
+    #[track_caller]
+    fn index(&self, range: &impl RangeBounds<usize>) -> Self {
+        let Some(part) = self.get(range) else {
+            panic!(
+                "range {:?} is out of bounds for {} items",
+                (range.start_bound(), range.end_bound()),
+                self.len
+            )
+        };
+        part
+    }
+}
+
+/// Items in device memory: to [`Buffer`](crate::Buffer), [`View`] and [`ViewMut`] what `[T]` is to
+/// `Vec<T>`. All three dereference to it, so a call that takes one takes any.
+// It is unsized, so that `mem::swap` cannot trade a buffer's memory for a view's.
+#[repr(transparent)]
+pub struct DeviceSlice<T>(PhantomData<T>, [Span]);
+
+impl<T: Pod> DeviceSlice<T> {
+    pub(super) fn of(span: &Span) -> &Self {
+        // SAFETY: the type is a transparent wrapper of `[Span]`.
+        unsafe { &*(ptr::from_ref(slice::from_ref(span)) as *const Self) }
+    }
+
+    pub(super) fn of_mut(span: &mut Span) -> &mut Self {
+        // SAFETY: the type is a transparent wrapper of `[Span]`.
+        unsafe { &mut *(ptr::from_mut(slice::from_mut(span)) as *mut Self) }
+    }
+
+    pub(crate) fn span(&self) -> &Span {
+        &self.1[0]
+    }
+
+    /// The number of items.
+    pub fn len(&self) -> usize {
+        self.span().len
+    }
+
+    /// Whether there are no items.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The stream that the memory belongs to.
+    pub fn stream(&self) -> &Stream {
+        &self.span().stream
+    }
+
+    /// The device address, for your own kernels to read on [`stream`](Self::stream). It may be null
+    /// if there are no bytes.
+    pub fn as_ptr(&self) -> *const c_void {
+        self.span().address
+    }
+
+    /// The device address, for your own kernels to write on [`stream`](Self::stream).
+    pub fn as_mut_ptr(&mut self) -> *mut c_void {
+        self.span().address
+    }
+
+    /// A view of part of the items.
+    ///
+    /// # Panics
+    ///
+    /// If the range is out of bounds.
+    #[track_caller]
+    pub fn slice(&self, range: impl RangeBounds<usize>) -> View<'_, T> {
+        View::new(self.span().index(&range))
+    }
+
+    /// A writable view of part of the items.
+    ///
+    /// # Panics
+    ///
+    /// If the range is out of bounds.
+    #[track_caller]
+    pub fn slice_mut(&mut self, range: impl RangeBounds<usize>) -> ViewMut<'_, T> {
+        ViewMut::new(self.span().index(&range))
+    }
+
+    /// Like [`slice`](Self::slice), but `None` if the range is out of bounds.
+    pub fn get(&self, range: impl RangeBounds<usize>) -> Option<View<'_, T>> {
+        self.span().get(&range).map(View::new)
+    }
+
+    /// Like [`slice_mut`](Self::slice_mut), but `None` if the range is out of bounds.
+    pub fn get_mut(&mut self, range: impl RangeBounds<usize>) -> Option<ViewMut<'_, T>> {
+        self.span().get(&range).map(ViewMut::new)
+    }
+
+    /// Writable views of the items before `middle`, and of the rest.
+    ///
+    /// # Panics
+    ///
+    /// If `middle` is above the length.
+    #[track_caller]
+    pub fn split_at_mut(&mut self, middle: usize) -> (ViewMut<'_, T>, ViewMut<'_, T>) {
+        (ViewMut::new(self.span().index(&(..middle))), ViewMut::new(self.span().index(&(middle..))))
+    }
+}
+
+impl<T: Pod> fmt::Debug for DeviceSlice<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "[{}; {}] at {:p} on {}",
+            std::any::type_name::<T>(),
+            self.len(),
+            self.as_ptr(),
+            self.stream().device()
+        )
+    }
+}
+
+/// Makes a struct with a `span` dereference to its [`DeviceSlice`], and print as that does.
+macro_rules! deref_to_slice {
+    (mut $owner:ty) => {
+        deref_to_slice!($owner);
+
+        impl<T: Pod> std::ops::DerefMut for $owner {
+            fn deref_mut(&mut self) -> &mut DeviceSlice<T> {
+                DeviceSlice::of_mut(&mut self.span)
+            }
+        }
+    };
+    ($owner:ty) => {
+        impl<T: Pod> std::ops::Deref for $owner {
+            type Target = DeviceSlice<T>;
+
+            fn deref(&self) -> &DeviceSlice<T> {
+                DeviceSlice::of(&self.span)
+            }
+        }
+
+        impl<T: Pod> std::fmt::Debug for $owner {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                (**self).fmt(f)
+            }
+        }
+    };
+}
+pub(super) use deref_to_slice;

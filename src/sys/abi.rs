@@ -1,0 +1,246 @@
+// After a change to hip/abi.h: cargo run -p hipprim-bindings > src/sys/abi.rs
+
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_host_thread {
+    pub block: u64,
+    pub index: u32,
+    pub shared: *mut ::std::os::raw::c_void,
+    pub wave_slots: *mut u32,
+    pub scheduler: *mut ::std::os::raw::c_void,
+    pub rendezvous: ::std::option::Option<
+        unsafe extern "C" fn(
+            thread: *const hipprim_host_thread,
+            whole_block: ::std::os::raw::c_int,
+        ),
+    >,
+    pub yield_cpu: ::std::option::Option<unsafe extern "C" fn()>,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_launch {
+    pub stream: *mut ::std::os::raw::c_void,
+    pub blocks: u64,
+    pub threads: u32,
+    pub params: *const ::std::os::raw::c_void,
+    pub functor: *const ::std::os::raw::c_void,
+    pub extra: *const ::std::os::raw::c_void,
+    pub run_on_host: ::std::option::Option<
+        unsafe extern "C" fn(
+            launch: *const hipprim_launch,
+            body: ::std::option::Option<
+                unsafe extern "C" fn(arg1: *const hipprim_launch, arg2: *const hipprim_host_thread),
+            >,
+            shared_bytes: usize,
+        ) -> ::std::os::raw::c_int,
+    >,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_sort_io {
+    pub keys_in: *const ::std::os::raw::c_void,
+    pub keys_out: *mut ::std::os::raw::c_void,
+    pub values_in: *const ::std::os::raw::c_void,
+    pub values_out: *mut ::std::os::raw::c_void,
+    pub len: u64,
+    pub flip: [u64; 2usize],
+    pub is_last: u32,
+    pub sample_shift: u32,
+    pub samples: *mut ::std::os::raw::c_void,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_merge_pass {
+    pub run_len: u64,
+    pub runs: u32,
+    pub tile_len: u32,
+    pub tiles_per_group: u32,
+    pub tiles: u32,
+    pub splits: *mut u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_sort_tiles_params {
+    pub io: hipprim_sort_io,
+    pub unsorted: *mut u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_merge_params {
+    pub io: hipprim_sort_io,
+    pub pass: hipprim_merge_pass,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_partition_params {
+    pub pass: hipprim_merge_pass,
+    pub keys: *const ::std::os::raw::c_void,
+    pub len: u64,
+    pub samples: *const ::std::os::raw::c_void,
+    pub sample_shift: u32,
+    pub tiles_per_wave: u32,
+    pub report_unsorted: *mut u64,
+    pub only_if_unsorted: *const u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_key_table {
+    pub keys: *const ::std::os::raw::c_void,
+    pub len: u64,
+}
+pub const HIPPRIM_LOOK_BACK_RADIX: _bindgen_ty_1 = 32;
+pub const HIPPRIM_MAX_RUNS: _bindgen_ty_1 = 8;
+pub const HIPPRIM_MAP_THREADS: _bindgen_ty_1 = 256;
+pub const HIPPRIM_MAP_ITEMS: _bindgen_ty_1 = 4;
+pub type _bindgen_ty_1 = ::std::os::raw::c_uint;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_key_column {
+    pub keys: *const ::std::os::raw::c_void,
+    pub bytes: u32,
+    pub are_heads: u32,
+    pub infinity: u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_scan_params {
+    pub keys: hipprim_key_column,
+    pub values: *const ::std::os::raw::c_void,
+    pub output: *mut ::std::os::raw::c_void,
+    pub len: u64,
+    pub tiles: u32,
+    pub exclusive: u32,
+    pub next_tile: *mut u32,
+    pub look_back: *mut u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_mark_heads_params {
+    pub keys: *const ::std::os::raw::c_void,
+    pub marks: *mut ::std::os::raw::c_void,
+    pub len: u64,
+    pub mark_bytes: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_permute_params {
+    pub source: *const ::std::os::raw::c_void,
+    pub output: *mut ::std::os::raw::c_void,
+    pub indices: *const ::std::os::raw::c_void,
+    pub len: u64,
+    pub limit: u64,
+    pub words_per_item: u64,
+    pub word_bytes: u32,
+    pub index_bytes: u32,
+    pub scatter: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_fill_params {
+    pub output: *mut ::std::os::raw::c_void,
+    pub words: u64,
+    pub word: [u64; 2usize],
+    pub word_bytes: u32,
+    pub count_up: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_device_info {
+    pub name: [::std::os::raw::c_char; 256usize],
+    pub arch: [::std::os::raw::c_char; 256usize],
+    pub memory_bytes: u64,
+    pub compute_units: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_runtime {
+    pub out_of_memory: ::std::os::raw::c_int,
+    pub describe: ::std::option::Option<
+        unsafe extern "C" fn(code: ::std::os::raw::c_int) -> *const ::std::os::raw::c_char,
+    >,
+    pub device_count: ::std::option::Option<
+        unsafe extern "C" fn(count: *mut ::std::os::raw::c_int) -> ::std::os::raw::c_int,
+    >,
+    pub device_info: ::std::option::Option<
+        unsafe extern "C" fn(
+            device: ::std::os::raw::c_int,
+            info: *mut hipprim_device_info,
+        ) -> ::std::os::raw::c_int,
+    >,
+    pub get_device: ::std::option::Option<
+        unsafe extern "C" fn(device: *mut ::std::os::raw::c_int) -> ::std::os::raw::c_int,
+    >,
+    pub set_device: ::std::option::Option<
+        unsafe extern "C" fn(device: ::std::os::raw::c_int) -> ::std::os::raw::c_int,
+    >,
+    pub allocate: ::std::option::Option<
+        unsafe extern "C" fn(
+            memory: *mut *mut ::std::os::raw::c_void,
+            bytes: usize,
+        ) -> ::std::os::raw::c_int,
+    >,
+    pub release: ::std::option::Option<
+        unsafe extern "C" fn(memory: *mut ::std::os::raw::c_void) -> ::std::os::raw::c_int,
+    >,
+    pub copy: ::std::option::Option<
+        unsafe extern "C" fn(
+            to: *mut ::std::os::raw::c_void,
+            from: *const ::std::os::raw::c_void,
+            bytes: usize,
+            stream: *mut ::std::os::raw::c_void,
+        ) -> ::std::os::raw::c_int,
+    >,
+    pub clear: ::std::option::Option<
+        unsafe extern "C" fn(
+            memory: *mut ::std::os::raw::c_void,
+            bytes: usize,
+            stream: *mut ::std::os::raw::c_void,
+        ) -> ::std::os::raw::c_int,
+    >,
+    pub stream_create: ::std::option::Option<
+        unsafe extern "C" fn(stream: *mut *mut ::std::os::raw::c_void) -> ::std::os::raw::c_int,
+    >,
+    pub stream_destroy: ::std::option::Option<
+        unsafe extern "C" fn(stream: *mut ::std::os::raw::c_void) -> ::std::os::raw::c_int,
+    >,
+    pub stream_synchronize: ::std::option::Option<
+        unsafe extern "C" fn(stream: *mut ::std::os::raw::c_void) -> ::std::os::raw::c_int,
+    >,
+    pub stream_is_capturing: ::std::option::Option<
+        unsafe extern "C" fn(
+            stream: *mut ::std::os::raw::c_void,
+            capturing: *mut ::std::os::raw::c_int,
+        ) -> ::std::os::raw::c_int,
+    >,
+    pub stream_wait: ::std::option::Option<
+        unsafe extern "C" fn(
+            stream: *mut ::std::os::raw::c_void,
+            event: *mut ::std::os::raw::c_void,
+        ) -> ::std::os::raw::c_int,
+    >,
+    pub event_create: ::std::option::Option<
+        unsafe extern "C" fn(
+            event: *mut *mut ::std::os::raw::c_void,
+            timed: ::std::os::raw::c_int,
+        ) -> ::std::os::raw::c_int,
+    >,
+    pub event_destroy: ::std::option::Option<
+        unsafe extern "C" fn(event: *mut ::std::os::raw::c_void) -> ::std::os::raw::c_int,
+    >,
+    pub event_record: ::std::option::Option<
+        unsafe extern "C" fn(
+            event: *mut ::std::os::raw::c_void,
+            stream: *mut ::std::os::raw::c_void,
+        ) -> ::std::os::raw::c_int,
+    >,
+    pub event_synchronize: ::std::option::Option<
+        unsafe extern "C" fn(event: *mut ::std::os::raw::c_void) -> ::std::os::raw::c_int,
+    >,
+    pub event_elapsed: ::std::option::Option<
+        unsafe extern "C" fn(
+            milliseconds: *mut f32,
+            start: *mut ::std::os::raw::c_void,
+            end: *mut ::std::os::raw::c_void,
+        ) -> ::std::os::raw::c_int,
+    >,
+}

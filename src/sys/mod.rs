@@ -1,0 +1,41 @@
+//! The raw layer: the C ABI, and each back end's table of runtime calls.
+
+#[allow(dead_code, missing_docs, non_camel_case_types, clippy::all)]
+pub(crate) mod abi;
+#[cfg(feature = "host")]
+pub(crate) mod host;
+
+// Naming the crate is what links the HIP runtime. Its bindings are not called: they are frozen at
+// HIP 5.4, and a newer error code in their enum would be undefined behaviour.
+#[cfg(feature = "rocm")]
+use hip_sys as _;
+
+use crate::Backend;
+
+#[cfg(any(feature = "rocm", feature = "cuda"))]
+macro_rules! gpu_runtime {
+    ($fill:ident) => {{
+        unsafe extern "C" {
+            fn $fill(runtime: *mut abi::hipprim_runtime);
+        }
+        let mut runtime = std::mem::MaybeUninit::uninit();
+        // SAFETY: `hip/runtime.hip` writes the whole struct.
+        unsafe {
+            $fill(runtime.as_mut_ptr());
+            runtime.assume_init()
+        }
+    }};
+}
+
+/// None if the back end's feature is off.
+pub(crate) fn runtime(backend: Backend) -> Option<abi::hipprim_runtime> {
+    match backend {
+        #[cfg(feature = "host")]
+        Backend::Host => Some(host::RUNTIME),
+        #[cfg(feature = "rocm")]
+        Backend::Rocm => Some(gpu_runtime!(hipprim_rocm_runtime)),
+        #[cfg(feature = "cuda")]
+        Backend::Cuda => Some(gpu_runtime!(hipprim_cuda_runtime)),
+        _ => None,
+    }
+}
