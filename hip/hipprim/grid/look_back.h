@@ -39,7 +39,7 @@ public:
                 has_carry = true;
                 if (is_last_tile_of_node) node_fold = joined(earlier, node_fold, op);
             }
-            if (node < radix || (carry.has_head && !is_last_tile_of_node)) return carry.value;
+            if (!is_last_tile_of_node && (carry.has_head || node < radix)) return carry.value;
             level += u64(nodes) * words;
             nodes = (nodes - 1) / radix + 1;
         }

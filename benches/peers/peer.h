@@ -1,0 +1,62 @@
+// The one C signature behind which rocPRIM's and CUB's calls hide. src/peer.rs is its other side.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <initializer_list>
+#include <type_traits>
+
+#if defined(__HIP__)
+#include <hip/hip_runtime.h>
+#define PEER(name) hipprim_rocm_peer_##name
+#else
+#define PEER(name) hipprim_cuda_peer_##name
+#endif
+
+#include "hipprim/platform/runtime_names.h"
+
+struct PeerCall {
+    void* scratch;  // null asks for its size
+    size_t scratch_bytes;
+    void* keys_in;
+    void* keys_out;
+    void* values_in;
+    void* values_out;
+    const void* init;  // makes a scan exclusive
+    size_t len;
+    HIPPRIM_GPU(Stream_t) stream;
+};
+
+using PeerFunction = int (*)(PeerCall*);
+
+struct NamedPeer {
+    const char* name;
+    PeerFunction function;
+};
+
+inline PeerFunction find_peer(const char* name, std::initializer_list<NamedPeer> peers) {
+    for (const NamedPeer& peer : peers) {
+        if (!strcmp(peer.name, name)) return peer.function;
+    }
+    return nullptr;
+}
+
+using u8 = uint8_t;
+using u16 = uint16_t;
+using u32 = uint32_t;
+using u64 = uint64_t;
+using i8 = int8_t;
+using i16 = int16_t;
+using i32 = int32_t;
+using i64 = int64_t;
+
+struct NoValue {};
+
+// Aligned, so that the peers may move it in 16-byte words too.
+template <unsigned Bytes>
+struct alignas(16) Wide {
+    u32 words[Bytes / 4];
+};
+
+#define HIPPRIM_FN __host__ __device__
+#include "functors.h"

@@ -1,0 +1,148 @@
+//! Compares hipprim with its peers, guards against regressions, and runs a case for a profiler.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+use hipprim::{Device, Stream};
+use hipprim_bench::baseline::{Baseline, Timing};
+use hipprim_bench::cases::{self, Case};
+use hipprim_bench::workload::Contender;
+use regex_lite::Regex;
+
+/// Shorter cases mostly time the CPU's launches, which vary too much to guard.
+const GUARDED: &str = r"/(random|16|one)/2\^(20|24)$";
+
+/// hipprim's measuring tools. They run on the device that HIPPRIM_DEVICE names.
+#[derive(Parser)]
+enum Command {
+    /// Prints hipprim's times beside its peer's and a device copy's.
+    Compare {
+        /// A regular expression that picks cases by name.
+        #[arg(default_value = "")]
+        cases: Regex,
+    },
+    /// Saves this device's baseline for `check`.
+    Save {
+        baseline: PathBuf,
+        /// A regular expression that picks cases by name.
+        #[arg(default_value = GUARDED)]
+        cases: Regex,
+    },
+    /// Fails if any case of a baseline has slowed beyond the noise.
+    Check { baseline: PathBuf },
+    /// Runs one contender on one case, once, for a profiler or a simulator to watch.
+    Once { case: String, contender: Contender },
+}
+
+fn main() -> Result<()> {
+    let command = Command::parse();
+    let stream = Device::preferred()?.stream()?;
+    match command {
+        Command::Compare { cases } => compare(&stream, &matching(&stream, &cases)?),
+        Command::Save { baseline, cases } => save(&stream, &baseline, &matching(&stream, &cases)?),
+        Command::Check { baseline } => check(&stream, &baseline),
+        Command::Once { case, contender } => {
+            (named(&stream, &case)?.prepare)(&stream)?.time(contender).map(drop)
+        }
+    }
+}
+
+fn matching(stream: &Stream, pattern: &Regex) -> Result<Vec<Case>> {
+    let mut cases = cases::for_device(stream.device());
+    cases.retain(|case| pattern.is_match(&case.name));
+    ensure!(
+        !cases.is_empty(),
+        "no case matches `{pattern}`; names look like sort/u32/random/2^20, and `^` needs a backslash"
+    );
+    Ok(cases)
+}
+
+fn named(stream: &Stream, name: &str) -> Result<Case> {
+    let case = cases::for_device(stream.device()).into_iter().find(|case| case.name == name);
+    case.with_context(|| format!("this device has no case `{name}`"))
+}
+
+fn device_label(stream: &Stream) -> String {
+    format!("{} ({})", stream.device().name(), stream.device().arch())
+}
+
+fn microseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e6
+}
+
+fn compare(stream: &Stream, cases: &[Case]) -> Result<()> {
+    println!("{}; median microseconds", device_label(stream));
+    println!(
+        "{:<32}{:>10}{:>10}{:>9}{:>10}{:>10}{:>10}",
+        "case", "hipprim", "peer", "speedup", "radix", "copy", "of copy"
+    );
+    for case in cases {
+        let (mut workload, mut times) = (case.checked(stream)?, [None; 4]);
+        for contender in case.contenders(stream.device()) {
+            times[contender as usize] =
+                Some(microseconds(workload.median(contender, Duration::from_millis(100))?));
+        }
+        let rate = |contender: Contender| {
+            times[contender as usize].map(|time| workload.bytes_moved(contender) as f64 / time)
+        };
+        let ratio = |of: Contender, to: Contender| rate(of).zip(rate(to)).map(|(of, to)| of / to);
+        let speedup = ratio(Contender::Hipprim, Contender::Peer)
+            .map_or("-".into(), |ratio| format!("{ratio:.2}x"));
+        let of_copy = ratio(Contender::Hipprim, Contender::Copy)
+            .map_or("-".into(), |ratio| format!("{:.1}%", 100.0 * ratio));
+        let [ours, peer, radix, copy] =
+            times.map(|time| time.map_or("-".into(), |time| format!("{time:.1}")));
+        println!(
+            "{:<32}{ours:>10}{peer:>10}{speedup:>9}{radix:>10}{copy:>10}{of_copy:>10}",
+            case.name
+        );
+    }
+    Ok(())
+}
+
+fn measure(stream: &Stream, case: &Case) -> Result<Timing> {
+    let mut workload = case.checked(stream)?;
+    let rounds = (0..9)
+        .map(|_| workload.median(Contender::Hipprim, Duration::from_millis(10)).map(microseconds));
+    Ok(Timing::of_rounds(rounds.collect::<Result<_>>()?))
+}
+
+fn save(stream: &Stream, path: &Path, cases: &[Case]) -> Result<()> {
+    let timings: Result<BTreeMap<_, _>> =
+        cases.iter().map(|case| Ok((case.name.clone(), measure(stream, case)?))).collect();
+    fs::write(path, Baseline::new(device_label(stream), timings?).to_text()?)
+        .with_context(|| format!("cannot write {}", path.display()))?;
+    println!("saved {} cases for {} in {}", cases.len(), device_label(stream), path.display());
+    Ok(())
+}
+
+fn check(stream: &Stream, path: &Path) -> Result<()> {
+    let read = || Baseline::parse(&fs::read_to_string(path)?, &device_label(stream));
+    let baseline = read().with_context(|| format!("cannot use the baseline {}", path.display()))?;
+    println!("{:<32}{:>10}{:>10}{:>9}{:>9}", "case", "baseline", "now", "change", "allowed");
+    let mut slower = 0;
+    for (name, before) in &baseline.cases {
+        let case = named(stream, name)?;
+        // A passing disturbance does not last three measurements.
+        let mut now = measure(stream, &case)?;
+        for _ in 0..2 {
+            if !before.allows(now) {
+                now = measure(stream, &case)?;
+            }
+        }
+        let (change, allowed) =
+            (100.0 * (now.microseconds / before.microseconds - 1.0), 100.0 * before.tolerance());
+        let verdict = if before.allows(now) { "" } else { "  SLOWER" };
+        println!(
+            "{name:<32}{:>10.1}{:>10.1}{change:>+8.1}%{allowed:>8.1}%{verdict}",
+            before.microseconds, now.microseconds
+        );
+        slower += usize::from(!before.allows(now));
+    }
+    ensure!(slower == 0, "{slower} of {} cases are slower than the baseline", baseline.cases.len());
+    Ok(())
+}

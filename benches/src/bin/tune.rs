@@ -1,0 +1,262 @@
+//! Times candidate configs on this GPU, and writes the best as a tuning file.
+
+use std::fmt::Debug;
+use std::fs;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use bytemuck::Pod;
+use clap::Parser;
+use hipprim::{
+    Device, Key, MergeSort, MergeSortConfig, Operator, Order, ScanByKey, ScanByKeyConfig, Stream,
+    op,
+};
+use hipprim_bench::inputs::{FromBits, Pattern};
+use hipprim_bench::scan_workload::ScanWorkload;
+use hipprim_bench::sort_workload::SortWorkload;
+use hipprim_bench::workload::{Contender, Tunable, Workload};
+use hipprim_bench::{cases, peer};
+use hipprim_config::file::TuningFile;
+use hipprim_config::{Row, Sizes, candidates};
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// Each band's first length, and the length that is timed for it.
+const BANDS: [(u64, usize); 5] =
+    [(0, 1 << 12), (1 << 14, 1 << 16), (1 << 18, 1 << 20), (1 << 22, 1 << 24), (1 << 26, 1 << 28)];
+
+/// A challenger must win by this much, so that noise does not multiply the kernels to be built.
+const MARGIN: f64 = 1.005;
+
+/// Times candidate configs on the device that HIPPRIM_DEVICE names, checks their results, and
+/// writes the fastest as a file for HIPPRIM_TUNING.
+#[derive(Parser)]
+struct Options {
+    /// The tuning file to write.
+    output: PathBuf,
+    /// Times nothing longer than this.
+    #[arg(long, default_value_t = 1 << 28)]
+    max_len: usize,
+    /// Milliseconds of timing for each candidate.
+    #[arg(long, default_value_t = 8)]
+    budget: u64,
+    /// Prints each candidate's time.
+    #[arg(long)]
+    verbose: bool,
+}
+
+struct Tuner {
+    options: Options,
+    stream: Stream,
+    progress: ProgressBar,
+}
+
+fn main() -> Result<()> {
+    let options = Options::parse();
+    ensure!(options.max_len >= BANDS[0].1, "--max-len must be at least {}", BANDS[0].1);
+    let stream = Device::preferred()?.stream()?;
+    let progress = ProgressBar::new(8 * BANDS.len() as u64)
+        .with_style(ProgressStyle::with_template("{bar:40} {elapsed} {msg}")?);
+    let tuner = Tuner { options, stream, progress };
+    // SAFETY: each name is the peers' for those types, if they have one.
+    let (sorts, scans) = unsafe {
+        let sorts = [
+            tuner.sort_rows::<u32, ()>("u32")?,
+            tuner.sort_rows::<u32, u32>("u32+u32")?,
+            tuner.sort_rows::<u32, u64>("u32+u64")?,
+            tuner.sort_rows::<u64, ()>("u64")?,
+            tuner.sort_rows::<u64, u32>("u64+u32")?,
+            tuner.sort_rows::<u64, u64>("u64+u64")?,
+        ];
+        (sorts, [tuner.scan_rows::<i32, f32>("i32+f32")?, tuner.scan_rows::<i64, f64>("i64+f64")?])
+    };
+    tuner.progress.finish_and_clear();
+
+    let (device, path) = (tuner.stream.device(), &tuner.options.output);
+    let file = TuningFile {
+        arch: Some(device.arch().clone()),
+        timed_on: Some(device.name().into()),
+        merge_sort: sorts.concat(),
+        scan_by_key: scans.concat(),
+    };
+    fs::write(path, file.to_text()).with_context(|| format!("cannot write {}", path.display()))?;
+    println!("wrote the table; build with HIPPRIM_TUNING={}", path.canonicalize()?.display());
+    Ok(())
+}
+
+impl Tuner {
+    /// # Safety
+    ///
+    /// As for `SortWorkload::new`.
+    unsafe fn sort_rows<K: Key + FromBits, V: Pod + Send>(
+        &self,
+        types: &str,
+    ) -> Result<Vec<Row<MergeSortConfig>>> {
+        let (arch, sizes) =
+            (self.stream.device().arch(), Sizes { key: size_of::<K>(), value: size_of::<V>() });
+        let shapes = candidates::merge_sort(arch, sizes);
+        let default = |len| MergeSort::new().default_config::<K, V>(len, arch);
+        self.rows(&format!("merge {types}"), sizes, default, |len, mut best, contenders| {
+            // SAFETY: passed on to the caller.
+            let mut workload = unsafe {
+                SortWorkload::<K, V, _>::new(
+                    &self.stream,
+                    types,
+                    Order::Ascending,
+                    Pattern::Random,
+                    len,
+                )?
+            };
+            workload.check(contenders)?;
+            // The stages are timed one at a time, and the tile sort again once the merge is settled.
+            for vary in [tile_sorts, merges, tile_sorts, small_blocks] {
+                best = self.fastest(&mut workload, best, vary(best, &shapes, len))?;
+            }
+            Ok(best)
+        })
+    }
+
+    /// # Safety
+    ///
+    /// As for `ScanWorkload::new`.
+    unsafe fn scan_rows<K: Key + FromBits, V: Pod + Send + From<i16>>(
+        &self,
+        types: &str,
+    ) -> Result<Vec<Row<ScanByKeyConfig>>>
+    where
+        op::Sum: Operator<V, Output = V>,
+    {
+        let (arch, sizes) =
+            (self.stream.device().arch(), Sizes { key: size_of::<K>(), value: size_of::<V>() });
+        let default = |len| ScanByKey::new().default_config::<K, V>(op::Sum, len, arch);
+        self.rows(&format!("sum {types}"), sizes, default, |len, best, contenders| {
+            // Segments of many tiles make the look-back count.
+            // SAFETY: passed on to the caller.
+            let mut workload = unsafe {
+                ScanWorkload::<K, V>::new(
+                    &self.stream,
+                    types,
+                    Some(len.div_ceil(1024).max(16)),
+                    len,
+                )?
+            };
+            workload.check(contenders)?;
+            self.fastest(&mut workload, best, candidates::scan_by_key(arch, sizes))
+        })
+    }
+
+    /// One row for each band. Those too long to time keep their present default.
+    fn rows<C: Copy + PartialEq>(
+        &self,
+        peer_name: &str,
+        sizes: Sizes,
+        default: impl Fn(usize) -> C,
+        tune: impl Fn(usize, C, &[Contender]) -> Result<C>,
+    ) -> Result<Vec<Row<C>>> {
+        let device = self.stream.device();
+        let contenders = &[Contender::Hipprim, Contender::Peer]
+            [..1 + usize::from(peer::exists(device.backend(), peer_name))];
+        let mut rows = Vec::new();
+        for (from_len, len) in BANDS {
+            self.progress.set_message(format!("{peer_name}, {len} items"));
+            let timed_len = [len, len / 4].into_iter().find(|&len| {
+                len <= self.options.max_len && cases::fits(device, len, sizes.key + sizes.value)
+            });
+            if self.options.verbose {
+                self.progress.suspend(|| println!("{peer_name}, {timed_len:?} items"));
+            }
+            let config =
+                timed_len.map_or(Ok(default(len)), |len| tune(len, default(len), contenders))?;
+            rows.push(Row { sizes, from_len, on_request: false, config });
+            self.progress.inc(1);
+        }
+        rows.dedup_by_key(|row| row.config);
+        Ok(rows)
+    }
+
+    fn fastest<C: Copy + PartialEq + Debug>(
+        &self,
+        workload: &mut impl Tunable<C>,
+        holder: C,
+        challengers: Vec<C>,
+    ) -> Result<C> {
+        let (mut best, mut tried) = ((holder, f64::INFINITY), Vec::new());
+        for config in [holder].into_iter().chain(challengers) {
+            if tried.contains(&config) {
+                continue;
+            }
+            tried.push(config);
+            workload.set_config(config)?;
+            let time = workload
+                .median(Contender::Hipprim, Duration::from_millis(self.options.budget))?
+                .as_secs_f64();
+            ensure!(
+                workload.result_is_right()?,
+                "{config:?} gives a wrong result; please report it"
+            );
+            if self.options.verbose {
+                self.progress.suspend(|| println!("{:>10.1} us  {config:?}", time * 1e6));
+            }
+            if time * MARGIN < best.1 {
+                best = (config, time);
+            }
+            self.progress.tick();
+        }
+        Ok(best.0)
+    }
+}
+
+fn changed(
+    mut config: MergeSortConfig,
+    change: impl FnOnce(&mut MergeSortConfig),
+) -> MergeSortConfig {
+    change(&mut config);
+    config
+}
+
+fn tile_sorts(
+    best: MergeSortConfig,
+    shapes: &[MergeSortConfig],
+    _len: usize,
+) -> Vec<MergeSortConfig> {
+    let with = |shape: &MergeSortConfig| {
+        changed(best, |config| {
+            (config.sort_block_size, config.sort_items_per_thread) =
+                (shape.sort_block_size, shape.sort_items_per_thread)
+        })
+    };
+    shapes.iter().map(with).collect()
+}
+
+/// Every merge-path shape, and the odd-even merge for the whole band if it is short enough to have a chance.
+fn merges(best: MergeSortConfig, shapes: &[MergeSortConfig], len: usize) -> Vec<MergeSortConfig> {
+    let with = |shape: &MergeSortConfig| {
+        changed(best, |config| {
+            (config.merge_block_size, config.merge_items_per_thread) =
+                (shape.merge_block_size, shape.merge_items_per_thread);
+            (config.runs_per_pass, config.stages, config.merge_path_above) =
+                (shape.runs_per_pass, shape.stages, 0);
+        })
+    };
+    let odd_even =
+        (len <= 1 << 20).then(|| changed(best, |config| config.merge_path_above = 4 * len as u64));
+    odd_even.into_iter().chain(shapes.iter().map(with)).collect()
+}
+
+fn small_blocks(
+    best: MergeSortConfig,
+    _shapes: &[MergeSortConfig],
+    len: usize,
+) -> Vec<MergeSortConfig> {
+    let with = |threads: u32| {
+        changed(best, |config| {
+            let is_merge_path = len as u64 > config.merge_path_above;
+            *(if is_merge_path {
+                &mut config.partition_block_size
+            } else {
+                &mut config.odd_even_block_size
+            }) = threads;
+        })
+    };
+    [64, 128, 256, 512].map(with).into()
+}

@@ -1,0 +1,15 @@
+fn main() -> Result<(), hipprim_build::Error> {
+    hipprim_build::Functors::new("src/functors.h")
+        .comparator("Moody", "u32")
+        .comparator("NearPivot", "Point")
+        .comparator("ByLastWord", "Slab")
+        .equality("Within", "f32")
+        .equality("SameCell", "Point")
+        .operator("SumUnlessPoison", "u32", "u32")
+        .operator("Compose", "Affine", "Affine")
+        .operator("WideSum", "u8", "u64")
+        .operator("WideSum", "f16", "f32")
+        .operator("KeepLater", "Walk", "WalkEnds")
+        .tuning("tuning.toml")
+        .compile()
+}

@@ -1,0 +1,62 @@
+//! Graph capture and replay. The host has no graphs.
+#![cfg(any(feature = "rocm", feature = "cuda"))]
+
+use hipprim::{Error, MergeSort, Order, ScanByKey, op};
+use hipprim_tests::{assert_holds, data, dirty_scratch, foreign, reference, stream};
+
+/// One test, so that no other thread touches the runtime during the capture.
+#[test]
+fn both_algorithms_replay_on_new_data_and_what_would_spoil_a_capture_is_refused() {
+    const LEN: usize = 150_001;
+    let (stream, other) = (stream(), stream());
+    let arch = stream.device().arch();
+    let (mut keys, mut values) =
+        (stream.zeros::<i16>(LEN).unwrap(), stream.zeros::<u16>(LEN).unwrap());
+    let (mut foreign_keys, dropped) =
+        (other.zeros::<u8>(4).unwrap(), stream.zeros::<u8>(4).unwrap());
+    let mut sort_scratch =
+        dirty_scratch(&stream, &MergeSort::new().pairs_layout::<i16, u16>(LEN, arch).unwrap());
+    let mut scan_scratch =
+        dirty_scratch(&stream, &ScanByKey::new().layout::<i16, u16>(op::Sum, LEN, arch).unwrap());
+
+    let work = || {
+        MergeSort::new().scratch(&mut sort_scratch).pairs(&stream, &mut keys, &mut values).unwrap();
+        let refusals = [
+            hipprim::merge_sort(&stream, &mut keys),
+            stream.zeros::<u8>(1).map(drop),
+            keys.to_vec().map(drop),
+            stream.synchronize(),
+            stream.record().map(drop),
+            stream.fill(&mut foreign_keys, 1),
+            other.fill(&mut keys, 1),
+        ];
+        assert!(
+            refusals.iter().all(|result| matches!(result, Err(Error::Capturing { .. }))),
+            "{refusals:?}"
+        );
+        drop(dropped);
+        ScanByKey::new()
+            .scratch(&mut scan_scratch)
+            .inclusive_in_place(&stream, &keys, &mut values, op::Sum)
+            .unwrap();
+    };
+    // SAFETY: the buffers live to the end of the test.
+    let replay = unsafe { foreign::capture(&stream, work) };
+
+    // The sorted input in the middle must not make the next replay skip its passes.
+    for seed in 0..3 {
+        let (mut new_keys, new_values) =
+            (data::keys::<i16>(LEN, seed), data::noise::<u16>(LEN, seed));
+        if seed == 1 {
+            new_keys.sort();
+        }
+        keys.copy_from_host(&new_keys).unwrap();
+        values.copy_from_host(&new_values).unwrap();
+        replay();
+        let indices = reference::argsort(&new_keys, Order::Ascending);
+        let (sorted, moved) =
+            (reference::gather(&new_keys, &indices), reference::gather(&new_values, &indices));
+        assert_holds(&keys, &sorted, seed);
+        assert_holds(&values, &reference::scan(&sorted, &moved, None, u16::wrapping_add), seed);
+    }
+}

@@ -1,0 +1,107 @@
+//! Tests that each need the simulator set up in their own way. `ci/hostile-runtime` runs them.
+#![cfg(feature = "rocm")]
+
+use hipprim::{Backend, Device, Error, MergeSort, Order, Result, ScanByKey, op};
+use hipprim_tests::{assert_holds, data, foreign, reference, stream};
+
+/// Uses the second device and two streams, so that every kind of runtime call is among those to fail.
+fn upload_sort_scan_download(keys: &[u16], values: &[u16]) -> Result<Vec<u16>> {
+    let device = Device::rocm(1)?;
+    let (owner, user) = (device.stream()?, device.stream()?);
+    let (mut device_keys, mut device_values) = (owner.upload(keys)?, user.upload(values)?);
+    let mut config = MergeSort::new().default_config::<u16, u16>(keys.len(), device.arch());
+    config.merge_path_above = 0;
+    let sorted = MergeSort::new().config(config).pairs(&user, &mut device_keys, &mut device_values);
+    if let Err(Error::OutOfMemory { .. }) = sorted {
+        assert_holds(&device_keys, keys, "keys after running out of memory");
+        assert_holds(&device_values, values, "values after running out of memory");
+        hipprim::merge_sort(&user, &mut device_keys).expect("the stream still works");
+        assert!(device_keys.to_vec().unwrap().is_sorted());
+    }
+    sorted?;
+    let mut totals = owner.zeros(keys.len())?;
+    hipprim::inclusive_scan_by_key(&user, &device_keys, &device_values, &mut totals, op::Sum)?;
+    user.release_scratch()?;
+    totals.to_vec()
+}
+
+#[test]
+#[ignore = "needs two devices, and a runtime that fails one call"]
+fn one_call_fails() {
+    let (keys, values) = (data::keys::<u16>(4500, 1), data::noise::<u16>(4500, 2));
+    let indices = reference::argsort(&keys, Order::Ascending);
+    let expected = reference::scan(
+        &reference::gather(&keys, &indices),
+        &reference::gather(&values, &indices),
+        None,
+        u16::wrapping_add,
+    );
+    match upload_sort_scan_download(&keys, &values) {
+        Ok(totals) => assert_eq!(totals, expected),
+        Err(error) => {
+            assert!(matches!(error, Error::Runtime { .. } | Error::OutOfMemory { .. }), "{error}")
+        }
+    }
+    // The script stops at the first run in which the failure does not come before this line.
+    eprintln!("the work is over");
+    let device = Device::rocm(1).unwrap();
+    let lost = (0..2)
+        .find_map(|_| {
+            device
+                .stream()
+                .and_then(|stream| stream.zeros::<u8>(device.memory_bytes() as usize))
+                .ok()
+        })
+        .is_none();
+    eprintln!("{}", if lost { "memory was lost" } else { "all memory is free" });
+}
+
+#[test]
+#[ignore = "needs a runtime with no device"]
+fn no_device() {
+    assert!(matches!(Device::preferred(), Err(Error::NoDevice { count: 0, .. })));
+    assert!(Device::all().unwrap().iter().all(|device| device.backend() == Backend::Host));
+}
+
+#[test]
+#[ignore = "needs two devices"]
+fn two_devices() {
+    let [first, second] = [0, 1].map(|ordinal| Device::rocm(ordinal).unwrap().stream().unwrap());
+    let (mut keys, mut values) =
+        (second.upload(&[2u32, 1]).unwrap(), first.upload(&[7u32, 8]).unwrap());
+    let message =
+        hipprim::merge_sort_pairs(&second, &mut keys, &mut values).unwrap_err().to_string();
+    assert!(message.starts_with("`values` is on rocm:0, but the stream is on rocm:1"), "{message}");
+    let scratch_elsewhere =
+        MergeSort::new().scratch(&mut first.zeros(1 << 16).unwrap()).keys(&second, &mut keys);
+    assert!(matches!(scratch_elsewhere, Err(Error::WrongDevice { name: "scratch", .. })));
+    assert_eq!(keys.to_vec().unwrap(), [2, 1]);
+
+    let start = second.record().unwrap();
+    hipprim::merge_sort(&second, &mut keys).unwrap();
+    second.record().unwrap().elapsed_since(&start).unwrap();
+    assert_eq!(keys.to_vec().unwrap(), [1, 2]);
+    assert_eq!(foreign::current_device(Backend::Rocm), 0, "the thread's device is restored");
+}
+
+#[test]
+#[ignore = "needs a gfx1031, which the library must not be built for"]
+fn another_architecture() {
+    let message = Device::rocm(0).unwrap().stream().unwrap_err().to_string();
+    assert!(
+        message.starts_with("device 0 is gfx1031, but hipprim was built for gfx")
+            && message.ends_with("rebuild with HIPPRIM_ARCHS=gfx1031"),
+        "{message}"
+    );
+}
+
+#[test]
+#[ignore = "needs blocks to start in reverse, one at a time"]
+fn blocks_in_reverse() {
+    let (stream, len) = (stream(), 200_000);
+    let mut values = stream.upload(&vec![1u32; len]).unwrap();
+    ScanByKey::new()
+        .inclusive_in_place(&stream, &stream.zeros::<u8>(len).unwrap(), &mut values, op::Sum)
+        .unwrap();
+    assert_holds(&values, &(1..=len as u32).collect::<Vec<_>>(), "count");
+}

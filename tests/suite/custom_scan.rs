@@ -1,0 +1,98 @@
+//! Scans with users' operators and equalities.
+
+use hipprim::{ScanByKey, f16, op};
+use hipprim_tests::functors::{Compose, Point, SameCell, WideSum, Within, compose};
+use hipprim_tests::{assert_holds, data, dirty_scratch, reference, stream};
+
+use crate::configs::affine_maps;
+use crate::custom_sort::points;
+
+const LEN: usize = 20_003;
+
+#[test]
+fn accumulators_wider_than_the_values() {
+    let (stream, keys) = (stream(), data::segments::<i64>(LEN, 3000, 1));
+    let device_keys = stream.upload(&keys).unwrap();
+
+    let bytes = data::noise::<u8>(LEN, 2);
+    let (widened, mut totals) =
+        (bytes.iter().map(|&byte| u64::from(byte)).collect::<Vec<_>>(), stream.zeros(LEN).unwrap());
+    hipprim::exclusive_scan_by_key(
+        &stream,
+        &device_keys,
+        &stream.upload(&bytes).unwrap(),
+        &mut totals,
+        1 << 40,
+        WideSum {},
+    )
+    .unwrap();
+    assert_holds(
+        &totals,
+        &reference::scan(&keys, &widened, Some(1 << 40), |a, b| a + b),
+        "u8 into u64",
+    );
+
+    let halves = data::small(LEN, 0..=2000, 3, |n| f16::from_f32(n as f32));
+    let (widened, mut totals) =
+        (halves.iter().map(|half| half.to_f32()).collect::<Vec<_>>(), stream.zeros(LEN).unwrap());
+    hipprim::inclusive_scan_by_key(
+        &stream,
+        &device_keys,
+        &stream.upload(&halves).unwrap(),
+        &mut totals,
+        WideSum {},
+    )
+    .unwrap();
+    assert_holds(&totals, &reference::scan(&keys, &widened, None, |a, b| a + b), "f16 into f32");
+}
+
+#[test]
+fn an_equality_with_state_and_a_built_in_operator() {
+    let (stream, keys, values) =
+        (stream(), data::small(LEN, 0..=9, 4, |n| n as f32), data::noise::<u16>(LEN, 5));
+    let scan = ScanByKey::new().equality(Within { rise: 6.5 });
+    let mut scratch = dirty_scratch(
+        &stream,
+        &scan.layout::<f32, u16>(op::Xor, LEN, stream.device().arch()).unwrap(),
+    );
+    let mut output = stream.upload(&values).unwrap();
+    scan.scratch(&mut scratch)
+        .inclusive_in_place(&stream, &stream.upload(&keys).unwrap(), &mut output, op::Xor)
+        .unwrap();
+    assert_holds(
+        &output,
+        &reference::scan_by(&keys, |a, b| b - a <= 6.5, &values, None, |a, b| a ^ b),
+        "within",
+    );
+}
+
+#[test]
+fn struct_keys_with_a_non_commutative_operator() {
+    let (stream, mut keys, values) = (stream(), points(LEN), affine_maps(LEN));
+    keys.sort_by_key(|point| (point.x, point.y));
+    let same = |a: &Point, b: &Point| (a.x, a.y) == (b.x, b.y);
+    let (device_keys, mut scan) =
+        (stream.upload(&keys).unwrap(), ScanByKey::new().equality(SameCell {}));
+
+    let mut output = stream.zeros(LEN).unwrap();
+    scan.exclusive(
+        &stream,
+        &device_keys,
+        &stream.upload(&values).unwrap(),
+        &mut output,
+        values[0],
+        Compose {},
+    )
+    .unwrap();
+    assert_holds(
+        &output,
+        &reference::scan_by(&keys, same, &values, Some(values[0]), compose),
+        "maps",
+    );
+
+    let mut ids = stream.zeros::<u32>(LEN).unwrap();
+    scan.segment_ids(&stream, &device_keys, &mut ids).unwrap();
+    let expected: Vec<u32> =
+        keys.chunk_by(same).zip(0..).flat_map(|(run, id)| vec![id; run.len()]).collect();
+    assert_holds(&ids, &expected, "ids");
+}

@@ -1,0 +1,15 @@
+//! One suite for every back end. It runs on `Device::preferred()`.
+
+mod columns;
+mod configs;
+mod custom_scan;
+mod custom_sort;
+mod errors;
+mod interop;
+mod known_faults;
+mod layouts;
+mod move_data;
+mod properties;
+mod runtime;
+mod scan;
+mod sort;

@@ -1,0 +1,64 @@
+//! Gather, scatter and fill.
+
+use bytemuck::Pod;
+use hipprim::{Order, Stream};
+use hipprim_tests::{assert_holds, data, for_each_key, reference, stream};
+
+macro_rules! for_each_size {
+    ($check:ident $arguments:tt) => {
+        for_each_key!($check $arguments: (), u8, u16, [u8; 3], u32, u64, [u32; 3], u128, [u64; 3], [u32; 32], [u8; 1500])
+    };
+}
+
+#[test]
+fn scatter_undoes_gather() {
+    fn check<T: Pod>(stream: &Stream) {
+        for len in [0, 1, 1025] {
+            let (items, indices) = (
+                data::noise::<T>(len, 1),
+                reference::argsort(&data::noise::<u32>(len, 2), Order::Ascending),
+            );
+            let (mut source, device_indices, mut output) = (
+                stream.upload(&items).unwrap(),
+                stream.upload(&indices).unwrap(),
+                stream.zeros(len).unwrap(),
+            );
+            hipprim::gather(stream, &source, &device_indices, &mut output).unwrap();
+            assert_holds(&output, &reference::gather(&items, &indices), len);
+            stream.fill(&mut source, T::zeroed()).unwrap();
+            hipprim::scatter(stream, &output, &device_indices, &mut source).unwrap();
+            assert_holds(&source, &items, len);
+        }
+    }
+    let stream = stream();
+    for_each_size!(check(&stream));
+}
+
+#[test]
+fn any_indices_are_safe() {
+    let stream = stream();
+    let source = stream.upload(&[[1u16; 3], [2; 3], [3; 3], [3; 3], [5; 3]]).unwrap();
+    let indices = stream.upload(&[5, u64::MAX, 1, 1, 1 << 32]).unwrap();
+    let mut output = stream.upload(&[[9u16; 3]; 5]).unwrap();
+    hipprim::scatter(&stream, &source, &indices, &mut output).unwrap();
+    assert_eq!(output.to_vec().unwrap(), [[9; 3], [3; 3], [9; 3], [9; 3], [9; 3]]);
+    hipprim::gather(&stream, &source, &indices, &mut output).unwrap();
+    assert_eq!(output.to_vec().unwrap(), [[0; 3], [0; 3], [2; 3], [2; 3], [0; 3]]);
+    hipprim::gather(&stream, &stream.zeros(0).unwrap(), &indices, &mut output).unwrap();
+    assert_eq!(output.to_vec().unwrap(), [[0; 3]; 5]);
+}
+
+#[test]
+fn fill_sets_a_view_and_nothing_else() {
+    fn check<T: Pod>(stream: &Stream) {
+        for range in [3..3, 0..1, 1..1026] {
+            let (mut items, value) = (data::noise::<T>(1030, 3), data::noise::<T>(1, 4)[0]);
+            let mut buffer = stream.upload(&items).unwrap();
+            stream.fill(&mut buffer.slice_mut(range.clone()), value).unwrap();
+            items[range.clone()].fill(value);
+            assert_holds(&buffer, &items, range.end);
+        }
+    }
+    let stream = stream();
+    for_each_size!(check(&stream));
+}
