@@ -71,7 +71,7 @@ mod tests {
 
         #[test]
         fn passes_merge_everything_within_the_reserved_splits(
-            waves in [1..=32u32, 1..=32], items in [1..=127u32, 1..=127], levels in 1..=3u32, len in 1..1usize << 40, shift in 0..40,
+            waves in [1..=32u32, 1..=32], items in [1..=127u32, 1..=127], levels in 1..=3u32, len in 1..1usize << 40, shift in 0..40u32,
         ) {
             let config = MergeSortConfig::from_parts([32 * waves[0], items[0]], [32 * waves[1], items[1], 1 << levels, 1], [64, 64], 0);
             let len = (len >> shift).max(1);

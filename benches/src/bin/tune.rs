@@ -108,6 +108,8 @@ impl Tuner {
                 )?
             };
             workload.check(contenders)?;
+            best.merge_path_above =
+                if len as u64 > best.merge_path_above { 0 } else { 4 * len as u64 };
             // The stages are timed one at a time, and the tile sort again once the merge is settled.
             for vary in [tile_sorts, merges, tile_sorts, small_blocks] {
                 best = self.fastest(&mut workload, best, vary(best, &shapes, len))?;
@@ -130,16 +132,10 @@ impl Tuner {
             (self.stream.device().arch(), Sizes { key: size_of::<K>(), value: size_of::<V>() });
         let default = |len| ScanByKey::new().default_config::<K, V>(op::Sum, len, arch);
         self.rows(&format!("sum {types}"), sizes, default, |len, best, contenders| {
-            // Segments of many tiles make the look-back count.
+            // Long segments are the hard case: they make the look-back count.
             // SAFETY: passed on to the caller.
-            let mut workload = unsafe {
-                ScanWorkload::<K, V>::new(
-                    &self.stream,
-                    types,
-                    Some(len.div_ceil(1024).max(16)),
-                    len,
-                )?
-            };
+            let mut workload =
+                unsafe { ScanWorkload::<K, V>::new(&self.stream, types, Some(len / 16), len)? };
             workload.check(contenders)?;
             self.fastest(&mut workload, best, candidates::scan_by_key(arch, sizes))
         })

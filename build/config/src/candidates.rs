@@ -36,8 +36,12 @@ pub fn scan_by_key(arch: &Arch, sizes: Sizes) -> Vec<ScanByKeyConfig> {
         return Vec::new();
     }
     let mut configs = Vec::new();
-    for threads in [128, 256, 512] {
-        for thread_bytes in [16, 32, 64, 96, 128, 160] {
+    let most_bytes = if arch.backend() == Backend::Cuda { 352 } else { 192 };
+    for threads in [128, 256] {
+        for thread_bytes in [16, 32, 64, 96, 128, 192, 256, 288, 320, 352]
+            .into_iter()
+            .filter(|&bytes| bytes <= most_bytes)
+        {
             let items = thread_bytes / sizes.value as u32;
             let config = |items, method| {
                 ScanByKeyConfig::from_parts(
@@ -48,7 +52,7 @@ pub fn scan_by_key(arch: &Arch, sizes: Sizes) -> Vec<ScanByKeyConfig> {
                 )
             };
             configs.push(config(items, Transfer::Vectorize));
-            if threads == 256 && thread_bytes >= 64 {
+            if threads == 256 && [64, 96].contains(&thread_bytes) {
                 configs.push(config(items - 1, Transfer::WarpTranspose));
             }
         }

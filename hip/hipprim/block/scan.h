@@ -21,102 +21,106 @@ public:
         Fold<T> folds[parts];
     };
 
-    // For each of a thread's runs, the fold of its segment's earlier items. Garbage where there are
-    // none.
-    using Carries = Array<T, Shape::rows>;
-
     // The first wave calls `carry_into_tile` with the fold of the whole tile.
     template <class Op, class CarryIntoTile>
-    HIPPRIM_FN static Carries find_carries(const Items& items, Heads heads, const Op& op,
-                                           Shared& shared, CarryIntoTile carry_into_tile) {
-        Carries carries;
-        Heads reaches_wave_start = 0;
+    HIPPRIM_FN static void inclusive(Items& items, Heads heads, const Op& op, Shared& shared,
+                                     CarryIntoTile carry_into_tile) {
+        unsigned before_waves_head = 0;
         if constexpr (by_waves) {
-            const Fold<T> wave = scan_wave(items, heads, op, carries, reaches_wave_start);
+            const Fold<T> wave = scan_wave(items, heads, op, before_waves_head);
             if (lane_index() == 0) shared.folds[wave_index()] = wave;
         } else {
             HIPPRIM_UNROLL
             for (unsigned row = 0; row < Shape::rows; ++row)
-                shared.folds[Shape::run_start(row) / Shape::run] = fold_run(items, heads, row, op);
+                shared.folds[part_of(row)] = scan_run(items[row], heads_in(heads, row), op);
         }
         block_barrier();
         if (wave_index() == 0) scan_parts(shared, op, carry_into_tile);
         block_barrier();
         HIPPRIM_UNROLL
         for (unsigned row = 0; row < Shape::rows; ++row) {
-            const T outer =
-                shared.folds[by_waves ? wave_index() : Shape::run_start(row) / Shape::run].value;
-            if (!by_waves || (row == 0 && lane_index() == 0))
-                carries[row] = outer;
-            else if (reaches_wave_start >> row & 1)
-                carries[row] = op(outer, carries[row]);
-        }
-        return carries;
-    }
-
-    template <class Op>
-    HIPPRIM_FN static void finish_inclusive(Items& items, Heads heads, const Carries& carries,
-                                            const Op& op) {
-        HIPPRIM_UNROLL
-        for (unsigned row = 0; row < Shape::rows; ++row) {
-            HIPPRIM_UNROLL
-            for (unsigned i = 0; i < Shape::run; ++i) {
-                if (!is_head(heads, row, i))
-                    items[row][i] = op(i == 0 ? carries[row] : items[row][i - 1], items[row][i]);
-            }
+            const int before_head = by_waves ? int(before_waves_head - row * Shape::run)
+                                             : count_before_head(heads_in(heads, row), Shape::run);
+            add_carry(items[row], before_head, shared.folds[part_of(row)].value, op);
         }
     }
 
+    // Follows `inclusive`: moves each result on by one place, behind `init`.
     template <class Op>
-    HIPPRIM_FN static void finish_exclusive(Items& items, Heads heads, const Carries& carries,
-                                            const T& init, const Op& op) {
+    HIPPRIM_FN static void make_exclusive(Items& items, Heads heads, const T& init, const Op& op,
+                                          const Shared& shared) {
+        T last_of_row_before = shared.folds[part_of(0)].value;
         HIPPRIM_UNROLL
         for (unsigned row = 0; row < Shape::rows; ++row) {
-            T earlier = init, operand = carries[row];
+            const T last = items[row][Shape::run - 1];
+            T previous = shared.folds[part_of(row)].value;
+            if constexpr (by_waves)
+                previous =
+                    rotate_up(select(lane_index() == wave_size - 1, last_of_row_before, last));
+            last_of_row_before = last;
             HIPPRIM_UNROLL
             for (unsigned i = 0; i < Shape::run; ++i) {
-                if (is_head(heads, row, i))
-                    earlier = init;
+                const T own = items[row][i];
+                if (heads_in(heads, row) >> i & 1)
+                    items[row][i] = init;
                 else
-                    earlier = op(earlier, operand);
-                operand = items[row][i];
-                items[row][i] = earlier;
+                    items[row][i] = op(init, previous);
+                previous = own;
             }
         }
     }
 
 private:
-    HIPPRIM_FN static bool is_head(Heads heads, unsigned row, unsigned i) {
-        return heads >> (row * Shape::run + i) & 1;
+    using Run = Array<T, Shape::run>;
+
+    HIPPRIM_FN static unsigned part_of(unsigned row) {
+        return by_waves ? wave_index() : Shape::run_start(row) / Shape::run;
+    }
+
+    HIPPRIM_FN static Heads heads_in(Heads heads, unsigned row) {
+        return heads >> (row * Shape::run) & ~Heads(0) >> (8 * sizeof(Heads) - Shape::run);
     }
 
     template <class Op>
-    HIPPRIM_FN static Fold<T> fold_run(const Items& items, Heads heads, unsigned row,
-                                       const Op& op) {
-        Fold<T> fold{items[row][0], is_head(heads, row, 0)};
+    HIPPRIM_FN static Fold<T> scan_run(Run& run, Heads heads, const Op& op) {
         HIPPRIM_UNROLL
-        for (unsigned i = 1; i < Shape::run; ++i)
-            append(fold, {items[row][i], is_head(heads, row, i)}, op);
-        return fold;
+        for (unsigned i = 1; i < Shape::run; ++i) {
+            if (!(heads >> i & 1)) run[i] = op(run[i - 1], run[i]);
+        }
+        return {run[Shape::run - 1], heads != 0};
     }
 
-    // Finds the carries as far as they lie in this wave, and marks the rows where they go further
-    // back.
+    HIPPRIM_FN static int count_before_head(Heads heads, unsigned count) {
+        return heads ? lowest_bit(heads) : count;
+    }
+
     template <class Op>
-    HIPPRIM_FN static Fold<T> scan_wave(const Items& items, Heads heads, const Op& op,
-                                        Carries& carries, Heads& reaches_wave_start) {
+    HIPPRIM_FN static void add_carry(Run& run, int count, const T carry, const Op& op) {
+        HIPPRIM_UNROLL
+        for (int i = 0; i < int(Shape::run); ++i) {
+            if (i < count) run[i] = op(carry, run[i]);
+        }
+    }
+
+    // Scans in place as if the input began with this wave, so that nothing but the items need stay
+    // in registers while the block waits for its carry. Counts this thread's items before the
+    // wave's first head.
+    template <class Op>
+    HIPPRIM_FN static Fold<T> scan_wave(Items& items, Heads heads, const Op& op,
+                                        unsigned& before_head) {
         const unsigned lane = lane_index();
         Fold<T> wave{};
         HIPPRIM_UNROLL
         for (unsigned row = 0; row < Shape::rows; ++row) {
-            const Fold<T> run = fold_run(items, heads, row, op);
+            const Fold<T> run = scan_run(items[row], heads_in(heads, row), op);
             const LaneMask with_head = ballot(run.has_head);
             T through_run = wave_scan_segments(run.value, with_head, op);
             if (row > 0 && !(with_head & lanes_through(lane)))
                 through_run = op(wave.value, through_run);
-            carries[row] = select(lane == 0, wave.value, rotate_up(through_run));
-            if (!wave.has_head && !(with_head & lanes_below(lane)))
-                reaches_wave_start |= Heads(1) << row;
+            const T carry = select(lane == 0, wave.value, rotate_up(through_run));
+            const int open = count_before_head(heads_in(heads, row), Shape::run);
+            add_carry(items[row], row == 0 && lane == 0 ? 0 : open, carry, op);
+            if (!wave.has_head && !(with_head & lanes_below(lane))) before_head += open;
             wave = {broadcast(through_run, wave_size - 1), wave.has_head || with_head};
         }
         return wave;

@@ -20,7 +20,7 @@ struct ScanShape {
     static constexpr unsigned run = Load == Transfer::vectorize && Store == Transfer::vectorize
                                         ? power_of_two_factor<Items, 16 / widest_word<Output>>
                                         : Items;
-    static constexpr unsigned rows = Items / run;
+    static constexpr unsigned rows = Items / run, row_pitch = wave_size * run;
 
     // Bit `row * run + i` is set if a segment starts at that item.
     using Heads = std::conditional_t<(Items > 32), u64, u32>;

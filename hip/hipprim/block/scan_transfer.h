@@ -1,5 +1,4 @@
-// Moves a scan's tile between memory and registers. Positions past the input's end read its last
-// item.
+// Moves a scan's tile between memory and registers.
 #pragma once
 
 #include "hipprim/block/scan_shape.h"
@@ -43,20 +42,42 @@ HIPPRIM_FN Array<Array<T, Shape::run>, Rows> load_runs(const T* tile, unsigned c
                                                        unsigned first_row) {
     Array<Array<T, Shape::run>, Rows> runs;
     const unsigned start = Shape::run_start(first_row);
-    constexpr unsigned pitch = wave_size * Shape::run;
     if (Vectorize && runs_are_words<Shape>(tile, count)) {
         HIPPRIM_UNROLL
         for (unsigned row = 0; row < Rows; ++row)
-            runs[row] = load_aligned<Array<T, Shape::run>>(tile + start + row * pitch);
+            runs[row] = load_aligned<Array<T, Shape::run>>(tile + start + row * Shape::row_pitch);
     } else {
+        const unsigned room = count - lesser(start, count);
         HIPPRIM_UNROLL
         for (unsigned row = 0; row < Rows; ++row) {
             HIPPRIM_UNROLL
-            for (unsigned i = 0; i < Shape::run; ++i)
-                runs[row][i] = tile[lesser(start + row * pitch + i, count - 1)];
+            for (unsigned i = 0; i < Shape::run; ++i) {
+                runs[row][i] = T();
+                if (row * Shape::row_pitch + i < room)
+                    runs[row][i] = (tile + start)[row * Shape::row_pitch + i];
+            }
         }
     }
     return runs;
+}
+
+template <class Shape, class T>
+HIPPRIM_FN void store_runs(T* tile, unsigned count, const typename Shape::template Rows<T>& runs) {
+    T* const own = tile + Shape::run_start(0);
+    if (Shape::store == Transfer::vectorize && runs_are_words<Shape>(tile, count)) {
+        HIPPRIM_UNROLL
+        for (unsigned row = 0; row < Shape::rows; ++row)
+            store_aligned(own + row * Shape::row_pitch, runs[row]);
+        return;
+    }
+    const unsigned room = count - lesser(Shape::run_start(0), count);
+    HIPPRIM_UNROLL
+    for (unsigned row = 0; row < Shape::rows; ++row) {
+        HIPPRIM_UNROLL
+        for (unsigned i = 0; i < Shape::run; ++i) {
+            if (row * Shape::row_pitch + i < room) own[row * Shape::row_pitch + i] = runs[row][i];
+        }
+    }
 }
 
 template <class Shape, class T>
@@ -94,19 +115,8 @@ HIPPRIM_FN void block_store(void* array, TileRange range,
             const unsigned position = exchange.striped(i);
             if (position < range.count) store_words(tile, position, exchange.at(position));
         }
-    } else if (Shape::store == Transfer::vectorize && runs_are_words<Shape>(tile, range.count)) {
-        HIPPRIM_UNROLL
-        for (unsigned row = 0; row < Shape::rows; ++row)
-            store_aligned(tile + Shape::run_start(row), items[row]);
     } else {
-        HIPPRIM_UNROLL
-        for (unsigned row = 0; row < Shape::rows; ++row) {
-            HIPPRIM_UNROLL
-            for (unsigned i = 0; i < Shape::run; ++i) {
-                if (Shape::run_start(row) + i < range.count)
-                    tile[Shape::run_start(row) + i] = items[row][i];
-            }
-        }
+        store_runs<Shape>(tile, range.count, items);
     }
 }
 

@@ -53,7 +53,7 @@ struct SortTile {
 
 template <class Less, class Key, unsigned Items>
 HIPPRIM_FN void flip_keys(Array<Key, Items>& keys, const hipprim_sort_io& io) {
-    if (!is_built_in<Less> || (io.flip[0] | io.flip[1]) == 0) return;
+    if ((io.flip[0] | io.flip[1]) == 0) return;
     HIPPRIM_UNROLL
     for (unsigned i = 0; i < Items; ++i) keys[i] = flipped<Less>(keys[i], io.flip);
 }

@@ -24,7 +24,7 @@ struct ScanByKey {
     using Shape = ScanShape<Threads, Items, Load, Store, Algorithm, Output>;
     using Scan = SegmentedScan<Shape, Output>;
     static constexpr unsigned value_bytes = 4 * Items * registers_of<Output>;
-    static constexpr unsigned max_threads = Threads, data_registers = 2 * value_bytes / 4;
+    static constexpr unsigned max_threads = Threads, data_registers = value_bytes / 4 + 8;
 
     struct Shared {
         OrderedBlockId::Shared tile;
@@ -45,19 +45,16 @@ struct ScanByKey {
         const u64 first = u64(tile) * Shape::tile;
         const TileRange range{first, unsigned(lesser<u64>(params.len - first, Shape::tile))};
 
-        const auto values = block_load<Shape, Input>(params.values, range, shared.load);
+        // The keys are down to bits before the values take their registers, which lets in twice the
+        // blocks to cover the look-back's waits.
         const auto heads = load_segment_heads<Shape, value_bytes>(params.keys, range);
-        auto items = widen(values);
-        const auto carries =
-            Scan::find_carries(items, heads, op, shared.scan, [&](const Fold<Output>& fold) {
-                return is_only_tile ? Output()
-                                    : LookBack<Output>(params.look_back, params.tiles)
-                                          .exchange(tile, fold, op);
-            });
-        if (params.exclusive)
-            Scan::finish_exclusive(items, heads, carries, functor.init, op);
-        else
-            Scan::finish_inclusive(items, heads, carries, op);
+        auto items = widen(block_load<Shape, Input>(params.values, range, shared.load));
+        Scan::inclusive(items, heads, op, shared.scan, [&](const Fold<Output>& fold) {
+            return is_only_tile
+                       ? Output()
+                       : LookBack<Output>(params.look_back, params.tiles).exchange(tile, fold, op);
+        });
+        if (params.exclusive) Scan::make_exclusive(items, heads, functor.init, op, shared.scan);
         block_store<Shape, Output>(params.output, range, items, shared.store);
     }
 

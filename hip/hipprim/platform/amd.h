@@ -35,7 +35,8 @@ using LaneMask = std::conditional_t<wave_size == 64, u64, u32>;
 constexpr bool has_fast_f64 = wave_size == 64;
 
 HIPPRIM_FN unsigned count_bits(LaneMask mask) { return __builtin_popcountll(mask); }
-HIPPRIM_FN unsigned lowest_bit(LaneMask mask) { return __builtin_ctzll(mask); }
+HIPPRIM_FN unsigned lowest_bit(u32 bits) { return __builtin_ctz(bits); }
+HIPPRIM_FN unsigned lowest_bit(u64 bits) { return __builtin_ctzll(bits); }
 HIPPRIM_FN unsigned highest_bit(u32 bits) { return 31 - __builtin_clz(bits); }
 HIPPRIM_FN unsigned highest_bit(u64 bits) { return 63 - __builtin_clzll(bits); }
 

@@ -25,7 +25,8 @@ using LaneMask = u32;
 constexpr bool has_fast_f64 = true;
 
 HIPPRIM_FN unsigned count_bits(LaneMask mask) { return __popc(mask); }
-HIPPRIM_FN unsigned lowest_bit(LaneMask mask) { return __ffs(mask) - 1; }
+HIPPRIM_FN unsigned lowest_bit(u32 bits) { return __ffs(bits) - 1; }
+HIPPRIM_FN unsigned lowest_bit(u64 bits) { return __ffsll(bits) - 1; }
 HIPPRIM_FN unsigned highest_bit(u32 bits) { return 31 - __clz(bits); }
 HIPPRIM_FN unsigned highest_bit(u64 bits) { return 63 - __clzll(bits); }
 

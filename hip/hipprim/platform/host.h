@@ -17,7 +17,8 @@ using LaneMask = u64;
 constexpr bool has_fast_f64 = true;
 
 inline unsigned count_bits(LaneMask mask) { return __builtin_popcountll(mask); }
-inline unsigned lowest_bit(LaneMask mask) { return __builtin_ctzll(mask); }
+inline unsigned lowest_bit(u32 bits) { return __builtin_ctz(bits); }
+inline unsigned lowest_bit(u64 bits) { return __builtin_ctzll(bits); }
 inline unsigned highest_bit(u32 bits) { return 31 - __builtin_clz(bits); }
 inline unsigned highest_bit(u64 bits) { return 63 - __builtin_clzll(bits); }
 

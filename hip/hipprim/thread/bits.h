@@ -25,12 +25,24 @@ HIPPRIM_FN T clamped_rest(T total, T start, T most) {
 template <size_t Number, size_t Most>
 constexpr unsigned power_of_two_factor = unsigned((Number | Most) & ~((Number | Most) - 1));
 
+struct Halves {
+    u64 low, high;
+};
+
 template <class To, class From>
 HIPPRIM_FN To bit_cast(const From& from) {
     static_assert(sizeof(To) == sizeof(From));
-    To to;
-    __builtin_memcpy(static_cast<void*>(&to), &from, sizeof to);
-    return to;
+    // nvcc copies a 128-bit integer's bytes by way of memory.
+    if constexpr (std::is_same_v<To, u128>) {
+        const Halves halves = bit_cast<Halves>(from);
+        return u128(halves.high) << 64 | halves.low;
+    } else if constexpr (std::is_same_v<From, u128>) {
+        return bit_cast<To>(Halves{u64(from), u64(from >> 64)});
+    } else {
+        To to;
+        __builtin_memcpy(static_cast<void*>(&to), &from, sizeof to);
+        return to;
+    }
 }
 
 HIPPRIM_END

@@ -75,7 +75,7 @@ HIPPRIM_FN void store_words(void* array, u64 index, const T& item) {
 // which moves both out of registers.
 template <class T>
 HIPPRIM_FN T select(bool take, const T& a, const T& b) {
-    if constexpr (std::is_class_v<T>) {
+    if constexpr (std::is_class_v<T> || sizeof(T) > 8) {
         constexpr unsigned bytes = power_of_two_factor<sizeof(T), 4>, count = sizeof(T) / bytes;
         auto chosen = bit_cast<Array<Word<bytes>, count>>(a);
         const auto other = bit_cast<Array<Word<bytes>, count>>(b);

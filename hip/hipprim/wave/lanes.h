@@ -13,13 +13,22 @@ HIPPRIM_FN LaneMask lanes_through(unsigned lane) { return (LaneMask(2) << lane) 
 // Splits `value` into words, replaces each with `move(word)`, and joins them again.
 template <class T, class Move>
 HIPPRIM_FN T move_words(const T& value, Move move) {
-    u32 words[registers_of<T>] = {};
-    __builtin_memcpy(words, &value, sizeof value);
+    using Part = Word<power_of_two_factor<sizeof(T), 4>>;
+    constexpr unsigned count = sizeof(T) / sizeof(Part), per_word = 4 / sizeof(Part),
+                       bits = 8 * sizeof(Part);
+    auto parts = bit_cast<Array<Part, count>>(value);
     HIPPRIM_UNROLL
-    for (unsigned i = 0; i < registers_of<T>; ++i) words[i] = move(words[i]);
-    T moved;
-    __builtin_memcpy(static_cast<void*>(&moved), words, sizeof moved);
-    return moved;
+    for (unsigned first = 0; first < count; first += per_word) {
+        u32 word = 0;
+        HIPPRIM_UNROLL
+        for (unsigned i = 0; i < lesser(per_word, count - first); ++i)
+            word |= u32(parts[first + i]) << i * bits;
+        word = move(word);
+        HIPPRIM_UNROLL
+        for (unsigned i = 0; i < lesser(per_word, count - first); ++i)
+            parts[first + i] = Part(word >> i * bits);
+    }
+    return bit_cast<T>(parts);
 }
 
 template <class T>

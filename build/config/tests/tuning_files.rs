@@ -1,0 +1,137 @@
+//! Any text gives a table or a clear error.
+
+use hipprim_config::file::TuningFile;
+use hipprim_config::{Arch, MergeSortConfig, ScanByKeyConfig, Sizes, Table};
+use proptest::prelude::*;
+use proptest::sample::Index;
+
+/// Every field of format 1. Later releases must go on reading this text.
+const FORMAT_1: &str = r#"
+format = 1
+arch = "gfx90a"
+timed_on = "A \"card\""
+
+[merge_sort]
+sort_block_size = 256
+odd_even_block_size = 512
+partition_block_size = 128
+merge_block_size = 128
+merge_items_per_thread = 15
+merge_path_above = 201072
+runs_per_pass = 8
+stages = 1
+rows = [
+    { key_bytes = 4, value_bytes = 0, sort_items_per_thread = 31, from_len = 1000 },
+    { key_bytes = 4, value_bytes = 0, sort_items_per_thread = 3 },
+    { key_bytes = 8, value_bytes = 8, sort_items_per_thread = 7, stages = 2 },
+    { key_bytes = 4, value_bytes = 0, sort_items_per_thread = 5, on_request = true },
+]
+
+[scan_by_key]
+rows = [
+    { key_bytes = 4, value_bytes = 4, block_size = 64, items_per_thread = 16, load = "warp_transpose", store = "vectorize", algorithm = "reduce_then_scan", size_limit = 4294967295 },
+]
+"#;
+
+fn arch(name: &str) -> Arch {
+    name.parse().unwrap()
+}
+
+fn table(text: &str) -> Result<Table, String> {
+    let mut table = Table {
+        arch: "gfx90a".into(),
+        timed_on: None,
+        merge_sort: Vec::new().into(),
+        scan_by_key: Vec::new().into(),
+    };
+    TuningFile::parse(FORMAT_1).unwrap().apply(&mut table);
+    let file = TuningFile::parse(text).map_err(|error| error.to_string())?;
+    file.check(&arch("gfx90a")).map_err(|error| error.to_string())?;
+    file.apply(&mut table);
+    Ok(table)
+}
+
+#[test]
+fn format_1_reads_and_writes() {
+    let file = TuningFile::parse(FORMAT_1).unwrap();
+    assert_eq!(TuningFile::parse(&file.to_text()).unwrap(), file);
+    let (table, arch) = (table(FORMAT_1).unwrap(), arch("gfx90a"));
+    let items = |key, value, len| {
+        table.config::<MergeSortConfig>(&arch, Sizes { key, value }, len).sort_items_per_thread
+    };
+    assert_eq!(
+        [items(4, 0, 999), items(4, 0, 1000), items(1, 0, 1000), items(4, 4, 0), items(40, 8, 0)],
+        [3, 31, 31, 7, 1]
+    );
+    assert_eq!(table.built_configs::<MergeSortConfig>(&arch, Sizes { key: 4, value: 0 }).len(), 3);
+    assert_eq!(
+        table.config::<ScanByKeyConfig>(&arch, Sizes { key: 16, value: 32 }, 5).items_per_thread,
+        2
+    );
+}
+
+#[test]
+fn errors_name_the_field() {
+    for (from, to, words) in [
+        ("format = 1", "format = 2", "`format` is 2"),
+        ("format = 1", "", "`format` is missing"),
+        ("gfx90a", "mi210", "`arch`: `mi210`"),
+        ("stages = 1", "stage = 1", "unknown field `stage`"),
+        ("runs_per_pass = 8", "", "missing field `runs_per_pass`"),
+        ("stages = 1", "stages = -1", "`stages`"),
+        ("key_bytes = 8", "key_bytes = \"u64\"", "`key_bytes`"),
+        ("\"vectorize\"", "\"striped\"", "`store`"),
+        (
+            "sort_block_size = 256",
+            "sort_block_size = 96",
+            "`sort_block_size` is 96, but must be a multiple of gfx90a's wave of 64",
+        ),
+        (
+            "sort_items_per_thread = 31",
+            "sort_items_per_thread = 65",
+            "`sort_items_per_thread` makes a block need",
+        ),
+        ("value_bytes = 8", "value_bytes = 16", "`value_bytes` one of [0, 4, 8]"),
+        ("from_len = 1000", "from_len = 0", "two rows"),
+        ("stages = 2", "from_len = 5", "`from_len` must be 0"),
+    ] {
+        let error = table(&FORMAT_1.replace(from, to)).unwrap_err();
+        assert!(error.contains(words), "{error}");
+    }
+}
+
+#[test]
+fn architectures_find_their_family() {
+    let facts = |name| (arch(name).family(), arch(name).wave_size(), arch(name).lds_bytes() >> 10);
+    assert_eq!(facts("gfx803"), ("gfx906", 64, 64));
+    assert_eq!(facts("gfx941:xnack+"), ("gfx942", 64, 64));
+    assert_eq!(facts("gfx950"), ("gfx950", 64, 160));
+    assert_eq!(facts("gfx1151"), ("gfx1100", 32, 64));
+    assert_eq!(facts("gfx1300"), ("gfx1201", 32, 64));
+    assert_eq!(facts("sm_86"), ("sm_90", 32, 99));
+    assert!(
+        ["", "gfx", "gfx90", "gfx11-generic", "GFX90A", "sm_", "gfx9é"]
+            .iter()
+            .all(|name| name.parse::<Arch>().is_err())
+    );
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), cases: 3000, failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_text_gives_a_table_or_an_error(edits in prop::collection::vec((any::<Index>(), "[0-9]{1,3}|[0-9]{1,20}|.{0,6}"), 1..4), key in 1..=64usize, value in 0..=8usize) {
+        let mut words: Vec<&str> = FORMAT_1.split(' ').collect();
+        for (place, word) in &edits {
+            *place.get_mut(&mut words) = word;
+        }
+        match table(&words.join(" ")) {
+            Ok(table) => {
+                let (arch, sizes) = (arch("gfx90a"), Sizes { key, value });
+                prop_assert!(table.config::<MergeSortConfig>(&arch, sizes, 1 << 20).merge_tile() > 0);
+                prop_assert!(table.config::<ScanByKeyConfig>(&arch, sizes, 0).tile() > 0);
+            }
+            Err(error) => prop_assert!(error.contains('`') || error.contains("line"), "{error}"),
+        }
+    }
+}

@@ -1,0 +1,71 @@
+# shellcheck shell=bash
+# Sourced by the scripts in this folder.
+#
+# HIPPRIM_SIMULATOR names a runner that stands in for an AMD GPU: `RUNNER --arch GFX [OPTIONS] -- PROGRAM`.
+# Without it, programs run on the real GPU.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+# Each compiler reads its own variable. Users' builds never get these.
+export CXXFLAGS="-Wall -Wextra -Werror"
+export HIPCC_COMPILE_FLAGS_APPEND="-Wall -Wextra -Werror"
+export NVCC_APPEND_FLAGS="-Werror=all-warnings -Xcompiler=-Wall,-Wextra,-Werror"
+
+# Every ROCm script builds the same packages and features, so that they share one build.
+# shellcheck disable=SC2034
+rocm=(--no-default-features --features rocm)
+
+step() { printf '\n== %s (at %d s)\n' "$*" "$SECONDS" >&2; }
+
+die() {
+    echo "$0: $*" >&2
+    exit 1
+}
+
+needs_simulator() { [[ -n ${HIPPRIM_SIMULATOR:-} ]] || die "set HIPPRIM_SIMULATOR: a real GPU cannot be made to do this"; }
+
+# build_for ARCH...: unless HIPPRIM_ARCHS already says what to build.
+build_for() {
+    local IFS=,
+    export HIPPRIM_DEVICE=${HIPPRIM_DEVICE:-rocm} HIPPRIM_ARCHS=${HIPPRIM_ARCHS:-$*}
+}
+
+# on_amd ARCH [SIMULATOR OPTIONS] -- PROGRAM...
+on_amd() {
+    if [[ -n ${HIPPRIM_SIMULATOR:-} ]]; then
+        "$HIPPRIM_SIMULATOR" --arch "$@"
+    else
+        while [[ $1 != -- ]]; do shift; done
+        "${@:2}"
+    fi
+}
+
+# executable NAME CARGO ARGUMENTS...: builds, and prints the path of that test or program.
+executable() {
+    cargo "${@:2}" --message-format=json-render-diagnostics |
+        sed -n "s|.*\"executable\":\"\\([^\"]*/$1\\(-[0-9a-f]\\{16\\}\\)\\?\\)\".*|\\1|p" | tail -n 1 | grep .
+}
+
+# side_by_side FUNCTION ITEM...: calls it for each item, one per core, and prints each one's output whole.
+side_by_side() {
+    local logs item failed=0 index=0
+    logs=$(mktemp -d)
+    for item in "${@:2}"; do
+        while (($(jobs -rp | wc -l) >= $(nproc))); do wait -n || true; done
+        (
+            "$1" "$item"
+            touch "$logs/$index.passed"
+        ) >"$logs/$index" 2>&1 &
+        index=$((index + 1))
+    done
+    wait
+    index=0
+    for item in "${@:2}"; do
+        step "$1 $item"
+        cat "$logs/$index"
+        [[ -e $logs/$index.passed ]] || failed=1
+        index=$((index + 1))
+    done
+    rm -r "$logs"
+    ((failed == 0)) || die "$1 failed; see above"
+}
