@@ -44,3 +44,7 @@ pub mod __private {
     pub use crate::kernels::{Kernel, KernelSet};
     pub use crate::sys::abi::hipprim_launch as Launch;
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/interop.md")]
+mod interop_page {}

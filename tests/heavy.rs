@@ -6,7 +6,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use bytemuck::Pod;
-use hipprim::{Buffer, DeviceSlice, Order, ScanByKey, Stream, op};
+use hipprim::{Buffer, DeviceSlice, MergeSort, Order, ScanByKey, Stream, op};
+use hipprim_tests::functors::LESS;
 use hipprim_tests::{assert_holds, data, foreign, reference, stream};
 
 /// Each test needs the device's memory to itself.
@@ -110,6 +111,23 @@ fn scans_around_two_to_the_32() {
         stream.fill(&mut values, 3).unwrap();
         ScanByKey::new().exclusive_in_place(&stream, &keys, &mut values, 7, op::Sum).unwrap();
         assert_each(&values, |index| (7 + 3 * index.checked_sub(5).unwrap_or(index)) as u32);
+    }
+}
+
+#[test]
+#[ignore = "needs a real GPU"]
+fn every_config_with_many_tiles_for_each_block() {
+    let (_alone, stream, keys) = (ALONE.lock(), stream(), data::keys::<u32>(PERIOD, 3));
+    let (expected, device_keys) =
+        (reference::argsort(&keys, Order::Ascending), stream.upload(&keys).unwrap());
+    for config in MergeSort::new().order(LESS).built_configs::<u32, u32>(stream.device().arch()) {
+        let mut indices = stream.zeros(keys.len()).unwrap();
+        MergeSort::new()
+            .order(LESS)
+            .config(config)
+            .argsort(&stream, &device_keys, &mut indices)
+            .unwrap();
+        assert_holds(&indices, &expected, format_args!("{config:?}"));
     }
 }
 

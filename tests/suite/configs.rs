@@ -76,11 +76,12 @@ fn sorts_at_each_number_of_levels() {
     }
 }
 
-/// There are more tiles than blocks, so each goes round its ring and partition waves take several.
+/// With few compute units, as the host and CI's simulator have, each block goes round its ring and
+/// each partition wave takes several tiles. `heavy.rs` does the same for large GPUs.
 #[test]
 fn the_ring_of_stages_wraps() {
     let stream = stream();
-    let tiles = 70 * stream.device().compute_units();
+    let tiles = 140;
     for config in tiny_sort_configs(&stream) {
         check_sort(&stream, &data::keys(tiles * config.merge_tile(), 1), config);
     }

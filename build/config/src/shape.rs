@@ -29,7 +29,10 @@ impl Shape {
                 let rows = match [load, store] {
                     [Transfer::Vectorize, Transfer::Vectorize] => {
                         items
-                            / power_of_two_factor(items, 16 / power_of_two_factor(sizes.value, 16))
+                            / power_of_two_factor(
+                                items,
+                                16 / power_of_two_factor(sizes.value, 16).max(2),
+                            )
                     }
                     _ => 1,
                 };

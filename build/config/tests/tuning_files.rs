@@ -71,6 +71,18 @@ fn format_1_reads_and_writes() {
 }
 
 #[test]
+fn the_manuals_example_works() {
+    let example = include_str!("../../../docs/tuning.md")
+        .split("```toml")
+        .nth(1)
+        .unwrap()
+        .split("```")
+        .next()
+        .unwrap();
+    assert_eq!(table(example).unwrap().timed_on.unwrap(), "Instinct MI300X");
+}
+
+#[test]
 fn errors_name_the_field() {
     for (from, to, words) in [
         ("format = 1", "format = 2", "`format` is 2"),

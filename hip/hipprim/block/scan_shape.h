@@ -9,17 +9,19 @@ enum class Transfer { direct, vectorize, transpose, warp_transpose };
 enum class BlockScan { warp_scan, reduce_then_scan };
 
 // A wave owns one stretch of the tile, as rows; in each row a lane owns `run` neighbouring items.
-// When both transfers are vectorized a run is one 16-byte word, so that every access is coalesced
-// with no trip through shared memory. Otherwise a thread's items are all one run.
+// When both transfers are vectorized a run is one 16-byte word (8 bytes of bytes, to bound its
+// keys), so that every access is coalesced with no trip through shared memory. Otherwise a thread's
+// items are all one run.
 template <unsigned Threads, unsigned Items, Transfer Load, Transfer Store, BlockScan Algorithm,
           class Output>
 struct ScanShape {
     static constexpr unsigned threads = Threads, items = Items, tile = Threads * Items;
     static constexpr Transfer load = Load, store = Store;
     static constexpr BlockScan algorithm = Algorithm;
-    static constexpr unsigned run = Load == Transfer::vectorize && Store == Transfer::vectorize
-                                        ? power_of_two_factor<Items, 16 / widest_word<Output>>
-                                        : Items;
+    static constexpr unsigned run =
+        Load == Transfer::vectorize && Store == Transfer::vectorize
+            ? power_of_two_factor<Items, (sizeof(Output) % 2 ? 8 : 16 / widest_word<Output>)>
+            : Items;
     static constexpr unsigned rows = Items / run, row_pitch = wave_size * run;
 
     // Bit `row * run + i` is set if a segment starts at that item.

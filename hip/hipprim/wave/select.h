@@ -52,15 +52,20 @@ HIPPRIM_FN LaneMask least_probes(const Key& probe, bool is_real, unsigned most,
     constexpr unsigned group = wave_size / HIPPRIM_MAX_RUNS;
     unsigned rank = 0;
     bool is_certain = is_real;
-    HIPPRIM_UNROLL
-    for (unsigned first = 0; first < wave_size; first += group) {
-        unsigned lane = first;
+    // Half a wave64 at a time, or the votes in flight overflow the scalar registers.
+    HIPPRIM_NO_UNROLL
+    for (unsigned half = 0; half < wave_size; half += 32) {
         HIPPRIM_UNROLL
-        for (unsigned step = group / 2; step; step /= 2)
-            lane += precedes(lane + step - 1) ? step : 0;
-        const bool is_after = precedes(lane);
-        rank += lane - first + is_after;
-        is_certain &= !(is_after & bool(last_probes >> lane & 1));
+        for (unsigned offset = 0; offset < 32; offset += group) {
+            const unsigned first = half + offset;
+            unsigned lane = first;
+            HIPPRIM_UNROLL
+            for (unsigned step = group / 2; step; step /= 2)
+                lane += precedes(lane + step - 1) ? step : 0;
+            const bool is_after = precedes(lane);
+            rank += lane - first + is_after;
+            is_certain &= !(is_after & bool(last_probes >> lane & 1));
+        }
     }
 
     const LaneMask least = ballot(is_certain & (rank < most));

@@ -1,0 +1,95 @@
+"""Checks AMD kernels for what no simulator shows: their use of a compute unit, and known hazards.
+
+Usage: check_kernels.py LIBRARY
+"""
+
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from code_objects import Kernel, kernels, output_of
+
+MOST_VGPRS = 128
+
+
+def is_rdna(kernel: Kernel) -> bool:
+    return kernel.arch.startswith("gfx1")
+
+
+def blocks_per_unit(kernel: Kernel) -> int:
+    """By LDS and registers. For RDNA the unit is half a workgroup processor: two SIMDs."""
+    lds = (160 if kernel.arch == "gfx950" else 64) << 10
+    simds = 2 if is_rdna(kernel) else 4
+    registers = 1024 if is_rdna(kernel) else 256 if kernel.arch < "gfx90a" else 512
+    waves = simds * (registers // (-(-kernel.metadata["vgpr_count"] // 8) * 8))
+    # These two take their block size from the call, and every table gives them at most 256.
+    is_sized_late = re.search("Partition|MergeOddEven", kernel.name)
+    threads = 256 if is_sized_late else kernel.metadata["max_flat_workgroup_size"]
+    by_lds = lds // max(kernel.metadata["group_segment_fixed_size"], 1)
+    return min(by_lds, waves * kernel.metadata["wavefront_size"] // threads)
+
+
+def resource_faults(kernel: Kernel) -> Iterator[str]:
+    for figure in ("vgpr_spill_count", "sgpr_spill_count", "private_segment_fixed_size"):
+        if kernel.metadata[figure]:
+            yield f"{figure} is {kernel.metadata[figure]}"
+    if kernel.metadata["vgpr_count"] > MOST_VGPRS:
+        yield f"it takes {kernel.metadata['vgpr_count']} vector registers"
+    if blocks_per_unit(kernel) < 2:
+        yield "two blocks do not fit in a compute unit"
+
+
+def matching(kernel: Kernel, pattern: str) -> list[str]:
+    return [line for line in kernel.instructions if re.search(pattern, line)]
+
+
+def hazards(kernel: Kernel) -> Iterator[str]:
+    if kernel.metadata["wavefront_size"] != (32 if is_rdna(kernel) else 64):
+        yield "its wave size is not the one that the source assumes"
+    if matching(kernel, r"buffer_wb|global_wb|buffer_invl2|buffer_inv sc1|gl1_inv|_inv .*_DEV"):
+        yield "it has a device-scope fence"
+    for line in matching(kernel, r"row_bcast|wave_(sh|ro)"):
+        if is_rdna(kernel) or not re.search(r"bcast:15 row_mask:0xa|bcast:31 row_mask:0xc", line):
+            yield f"`{line}` lacks its row mask, or does not exist here"
+    if "ScanByKey" in kernel.name:
+        yield from look_back_hazards(kernel)
+
+
+def look_back_hazards(kernel: Kernel) -> Iterator[str]:
+    if not matching(kernel, r"global_atomic_add"):
+        yield "its tile id does not come from a counter"
+    if not matching(kernel, r"s_sleep"):
+        yield "it polls without sleeping"
+    is_coherent = r" (glc|sc1|scope:SCOPE_DEV)"
+    polls = matching(kernel, r"global_load.*" + is_coherent)
+    if not polls or not all(re.match(r"global_load_(dwordx2|b64) ", line) for line in polls):
+        yield "its polls are not all 64-bit vector loads at agent scope"
+    # Earlier generations write every store through to the one L2.
+    if kernel.arch in ("gfx942", "gfx950") or kernel.arch.startswith("gfx12"):
+        stores = matching(kernel, r"global_store.*" + is_coherent)
+        if len(stores) < 1 or not all(re.search(r"_(dwordx2|b64) ", line) for line in stores):
+            yield "its folds are not all published as 64-bit stores at agent scope"
+
+
+def main(library: Path) -> int:
+    built: dict[str, list[Kernel]] = defaultdict(list)
+    faults = 0
+    for kernel in kernels(library):
+        # Other targets' shapes are there too, with no body.
+        if matching(kernel, r"store"):
+            built[kernel.arch].append(kernel)
+            for fault in (*resource_faults(kernel), *hazards(kernel)):
+                name = re.sub(r"hipprim\w*::", "", output_of("c++filt", "-p", kernel.name))
+                print(f"{kernel.arch}: {name[13:110]}: {fault}")
+                faults += 1
+    for arch, own in sorted(built.items()):
+        vgprs = max(kernel.metadata["vgpr_count"] for kernel in own)
+        blocks = min(map(blocks_per_unit, own))
+        print(f"{arch}: {len(own)} kernels, at most {vgprs} registers, at least {blocks} blocks")
+    return 1 if faults or not built else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1])))

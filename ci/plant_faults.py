@@ -1,0 +1,192 @@
+"""Shows that the tests can fail: plants faults in a copy of the crate, and expects each caught.
+
+Usage: HIPPRIM_SIMULATOR=RUNNER plant_faults.py ARCH
+
+All the faults go into one build, each behind a switch, and each run turns on one of them.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+@dataclass
+class Fault:
+    name: str
+    file: str
+    sound: str
+    # `FAULT` stands for its switch.
+    faulty: str
+    test: str
+    simulator_options: str = ""
+
+
+FAULTS = [
+    Fault(
+        "an unstable tie in the merge",
+        "hip/hipprim/block/merge_row.h",
+        "((a_at >= a_end) | less(b_key, a_key))",
+        "((a_at >= a_end) | (FAULT ? !less(a_key, b_key) : less(b_key, a_key)))",
+        "sort::the_short_calls",
+    ),
+    Fault(
+        "an unstable tie in the partition",
+        "hip/hipprim/wave/select.h",
+        "is_earlier = lane < lane_index()",
+        "is_earlier = lane < lane_index() && !FAULT",
+        "configs::sorts_at_each_number_of_levels",
+    ),
+    Fault(
+        "a missing barrier between merge levels",
+        "hip/hipprim/block/merge.h",
+        "block_barrier();\n        if (2 * width >= runs)",
+        "if (!FAULT) block_barrier();\n        if (2 * width >= runs)",
+        "known_faults::nothing_is_read_past_the_end",
+        "--lds-races",
+    ),
+    Fault(
+        "a poll that is not at agent scope, as a missing acquire would be",
+        "hip/hipprim/grid/look_back.h",
+        "load_relaxed(node++)",
+        "(FAULT ? *node++ : load_relaxed(node++))",
+        "configs::the_look_back_climbs_three_levels_in_order",
+        "--stale-cache --resident 100 --patience 3000000",
+    ),
+    Fault(
+        "tile ids from blockIdx",
+        "hip/hipprim/grid/ordered_block_id.h",
+        "fetch_increment(counter)",
+        "(FAULT ? blockIdx.x : fetch_increment(counter))",
+        "scan::views_at_odd_offsets_touch_nothing_around_them",
+        "--order reverse --resident 1 --patience 3000000",
+    ),
+    Fault(
+        "operands swapped in the look-back",
+        "hip/hipprim/grid/look_back.h",
+        "append(earlier, later, op);",
+        "append(earlier, later, [&](T a, T b) { return FAULT ? op(b, a) : op(a, b); });",
+        "configs::the_look_back_climbs_three_levels_in_order",
+    ),
+    Fault(
+        "a read past the end",
+        "hip/hipprim/block/tile_load.h",
+        "whole_len = len / granule * granule",
+        "whole_len = (len + (FAULT ? granule - 1 : 0)) / granule * granule",
+        "known_faults::nothing_is_read_past_the_end",
+    ),
+    Fault(
+        "padding that reaches the operator",
+        "hip/hipprim/block/segment_heads.h",
+        "if (real < Shape::items)",
+        "if (real < Shape::items && !FAULT)",
+        "known_faults::an_operator_never_sees_padding",
+    ),
+    Fault(
+        "split points that are not clamped",
+        "hip/hipprim/kernels/merge_path.h",
+        "clamped_rest<u64>(group_end, output_start, pass.tile_len)",
+        "(FAULT ? 1 << 20 : clamped_rest<u64>(group_end, output_start, pass.tile_len))",
+        "known_faults::a_comparator_that_answers_at_random_stays_in_bounds",
+    ),
+    Fault(
+        "a carry dropped between launches",
+        "src/scan_by_key/plan.rs",
+        "for launched in (0..tiles).step_by(tiles_per_launch) {",
+        "for launched in (0..tiles).step_by(tiles_per_launch) { if FAULT && launched > 0 {"
+        " unsafe { call.fill(params.look_back.cast(), launched, &(2u64 << 32).to_le_bytes())? } }",
+        "known_faults::a_count_runs_on_across_launches",
+    ),
+    Fault(
+        "a missing wait for the buffer's stream",
+        "src/runtime/call.rs",
+        "self.0.wait_for(&owner.record(false)?)?;",
+        "if !FAULT { self.0.wait_for(&owner.record(false)?)?; }",
+        "runtime::a_buffer_may_be_used_on_another_stream",
+        "--defer",
+    ),
+    Fault(
+        "a missing wait by the buffer's stream",
+        "src/runtime/call.rs",
+        "owner.wait_for(&done)",
+        "if FAULT { Ok(()) } else { owner.wait_for(&done) }",
+        "runtime::a_buffer_may_be_used_on_another_stream",
+        "--defer",
+    ),
+    Fault(
+        "a skipped last pass that had a flip to undo",
+        "src/merge_sort/passes.rs",
+        "self.order.flip == 0",
+        "self.order.flip == 0 || FAULT",
+        "sort::patterns_with_order_in_them",
+    ),
+]
+
+# Gives every kernel the chosen fault's number as its first argument.
+SWITCH = [
+    ("HIPPRIM_BEGIN\n", "HIPPRIM_BEGIN\nHIPPRIM_FN u32 fault() { return *(const u32*)(const void*)"
+     "__builtin_amdgcn_kernarg_segment_ptr(); }\n"),
+    ("void kernel_entry(", "void kernel_entry(u32, "),
+    ("void* arguments[] = {", 'u32 chosen = atoi(getenv("FAULT")); void* arguments[] = {&chosen, '),
+]  # fmt: skip
+
+
+def replace(file: Path, old: str, new: str) -> None:
+    text = file.read_text()
+    if text.count(old) != 1:
+        sys.exit(f"{file} no longer has exactly one `{old}`; update this script")
+    file.write_text(text.replace(old, new))
+
+
+def build_suite(copy: Path, arch: str) -> str:
+    for old, new in SWITCH:
+        replace(copy / "hip/hipprim/platform/amd.h", old, new)
+    for number, fault in enumerate(FAULTS, 1):
+        in_rust = f'std::env::var("FAULT").is_ok_and(|chosen| chosen == "{number}")'
+        switch = in_rust if fault.file.endswith(".rs") else f"(fault() == {number})"
+        replace(copy / fault.file, fault.sound, fault.faulty.replace("FAULT", switch))
+    target = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve() / "faults"
+    build = "cargo test --no-default-features --features rocm -p hipprim-tests --test suite"
+    messages = subprocess.check_output(
+        [*build.split(), "--no-run", "--message-format=json-render-diagnostics"],
+        cwd=copy,
+        env=os.environ | {"HIPPRIM_ARCHS": arch, "CARGO_TARGET_DIR": str(target)},
+        text=True,
+    )
+    return str(re.findall(r'"executable":"([^"]*)"', messages)[-1])
+
+
+def passes(suite: str, arch: str, fault: Fault, number: int) -> bool:
+    simulator = [os.environ["HIPPRIM_SIMULATOR"], "--arch", arch, *fault.simulator_options.split()]
+    run = subprocess.run(
+        [*simulator, "--", suite, "--exact", fault.test],
+        env=os.environ | {"FAULT": str(number), "HIPPRIM_DEVICE": "rocm"},
+        capture_output=True,
+        text=True,
+    )
+    return run.returncode == 0 and " 1 passed" in run.stdout
+
+
+def main(arch: str) -> int:
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder) / "hipprim"
+        shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns("target", "bundle", ".git"))
+        suite = build_suite(copy, arch)
+    missed = 0
+    for number, fault in enumerate(FAULTS, 1):
+        if not passes(suite, arch, fault, 0):
+            sys.exit(f"{fault.test} fails even with no fault")
+        is_missed = passes(suite, arch, fault, number)
+        print(f"{fault.name}: {'MISSED' if is_missed else 'caught'} by {fault.test}", flush=True)
+        missed += is_missed
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1]))
