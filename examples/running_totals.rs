@@ -3,11 +3,11 @@
 //!
 //! `running_totals FILE KEY VALUE` writes `row,key,total`. With no arguments it uses a sample.
 
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Write};
 use std::str::FromStr;
 use std::{env, fs, process::ExitCode};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use hipprim::{Device, op};
 
 #[derive(Debug, Default, PartialEq)]
@@ -38,7 +38,7 @@ fn run() -> Result<()> {
     let (table, shown) = match &env::args().skip(1).collect::<Vec<_>>()[..] {
         [] => (sample(), 8),
         [path, key, value] => {
-            let read = || read_table(fs::File::open(path)?, key, value);
+            let read = || read_table(&fs::read(path)?, key, value);
             (read().with_context(|| path.clone())?, usize::MAX)
         }
         _ => bail!(
@@ -86,43 +86,60 @@ fn sample() -> Table {
     Table { keys, values }
 }
 
-fn read_table(input: impl Read, key: &str, value: &str) -> Result<Table> {
-    let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(input);
+fn read_table(file: &[u8], key: &str, value: &str) -> Result<Table> {
+    let mut reader =
+        csv::ReaderBuilder::new().trim(csv::Trim::All).flexible(true).from_reader(file);
     let header = reader.byte_headers()?.clone();
-    let (key, value) = (Column::find(&header, key)?, Column::find(&header, value)?);
-    let mut table = Table::default();
+    let at_line = |record: &csv::ByteRecord, problem: String| {
+        anyhow!("line {}{problem}", line_of(file, record))
+    };
+    let [key, value] = [key, value]
+        .map(|name| Column::find(&header, name).map_err(|problem| at_line(&header, problem)));
+    let (key, value, mut table) = (key?, value?, Table::default());
     for record in reader.byte_records() {
         let record = record?;
-        table.keys.push(key.parse(&record, "a 64-bit integer", |_| true)?);
-        table
-            .values
-            .push(value.parse(&record, "a number like 1234.5", |value: &f64| value.is_finite())?);
+        let refuse = |problem| at_line(&record, problem);
+        if record.len() != header.len() {
+            return Err(refuse(format!(
+                " has {} cells, but the header has {}",
+                record.len(),
+                header.len()
+            )));
+        }
+        table.keys.push(key.parse(&record, "a 64-bit integer", |_| true).map_err(refuse)?);
+        table.values.push(
+            value
+                .parse(&record, "a number like 1234.5", |value: &f64| value.is_finite())
+                .map_err(refuse)?,
+        );
     }
     Ok(table)
 }
 
+/// The reader's own count leaves out the line ends that it skips before a record.
+fn line_of(file: &[u8], record: &csv::ByteRecord) -> u64 {
+    record.position().map_or(1, |position| {
+        let skipped =
+            file[position.byte() as usize..].iter().take_while(|byte| b"\r\n".contains(byte));
+        position.line() + skipped.filter(|&&byte| byte == b'\n').count() as u64
+    })
+}
+
+/// Its errors follow on from "line N".
 struct Column<'a> {
     name: &'a str,
     index: usize,
 }
 
-fn line_of(record: &csv::ByteRecord) -> u64 {
-    record.position().map_or(1, csv::Position::line)
-}
-
 impl<'a> Column<'a> {
-    fn find(header: &csv::ByteRecord, name: &'a str) -> Result<Self> {
+    fn find(header: &csv::ByteRecord, name: &'a str) -> Result<Self, String> {
         let names: Vec<_> = header.iter().map(String::from_utf8_lossy).collect();
         match (0..names.len()).filter(|&index| names[index] == name).collect::<Vec<_>>()[..] {
             [index] => Ok(Self { name, index }),
-            [] => bail!(
-                "line {}: there is no column `{name}`; split at commas, the header has {names:?}",
-                line_of(header)
-            ),
-            _ => bail!(
-                "line {}: more than one column is named `{name}`; rename one",
-                line_of(header)
-            ),
+            [] => Err(format!(
+                ": there is no column `{name}`; read as comma-separated UTF-8, the header has {names:?}"
+            )),
+            _ => Err(format!(": more than one column is named `{name}`; rename one")),
         }
     }
 
@@ -131,12 +148,10 @@ impl<'a> Column<'a> {
         record: &csv::ByteRecord,
         wanted: &str,
         is_allowed: fn(&T) -> bool,
-    ) -> Result<T> {
+    ) -> Result<T, String> {
         let cell = String::from_utf8_lossy(&record[self.index]);
         let number = cell.parse().ok().filter(is_allowed);
-        number.with_context(|| {
-            format!("line {}, column `{}`: `{cell}` is not {wanted}", line_of(record), self.name)
-        })
+        number.ok_or_else(|| format!(", column `{}`: `{cell}` is not {wanted}", self.name))
     }
 }
 
@@ -164,6 +179,6 @@ mod tests {
         assert!(error("k,v\r\n1,2\r\n1,\r\n").starts_with("line 3, column `v`: ``"));
         assert!(error("k;v\n1;2\n").starts_with("line 1: there is no column `k`"));
         assert!(error("k,v,v\n").contains("more than one column is named `v`"));
-        assert!(error("k,v\n1\n").contains("line: 2"));
+        assert!(error("k,v\n1\n").starts_with("line 2 has 1 cells"));
     }
 }

@@ -115,7 +115,7 @@ where
     op::Sum: Operator<V, Output = V>,
 {
     let short = POWERS.map(|len| (Some(16), len));
-    let long = LARGE.into_iter().flat_map(|len| [(Some(4096), len), (None, len)]);
+    let long = POWERS[3..].iter().copied().flat_map(|len| [(Some(4096), len), (None, len)]);
     short.into_iter().chain(long).map(move |(mean_segment, len)| Case {
         name: format!(
             "scan/{types}/{}/{}",

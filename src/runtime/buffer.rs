@@ -11,7 +11,7 @@ use crate::{DeviceSlice, Error, Result, Stream};
 
 /// An array in device memory. It dereferences to [`DeviceSlice`].
 ///
-/// It keeps its stream alive. Dropping it waits for that stream's work, so make buffers outside
+/// It keeps its stream alive. Dropping it waits for the device's work, so make buffers outside
 /// hot loops.
 pub struct Buffer<T> {
     span: Span,

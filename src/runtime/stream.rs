@@ -111,7 +111,7 @@ impl Stream {
     }
 }
 
-/// All but `free_quietly` expect the stream's device to be current.
+/// All but `becomes_idle` and `free_quietly` expect the stream's device to be current.
 impl Queue {
     /// Scratch holds nothing of value, so a panic elsewhere cannot have spoilt it.
     pub(super) fn lock_scratch(&self) -> MutexGuard<'_, Allocation> {
@@ -180,14 +180,16 @@ impl Queue {
         unsafe { self.release(mem::replace(scratch, Allocation::EMPTY).address) }
     }
 
-    /// For `Drop`: frees once the stream is idle, and leaks if two tries cannot tell that it is.
-    ///
+    /// For `Drop`, which leaks whatever two tries cannot show to be unused.
+    fn becomes_idle(&self) -> bool {
+        (0..2).any(|_| self.device.while_current(|| self.wait_to_free()).is_ok())
+    }
+
     /// # Safety
     ///
     /// `address` came from `allocate`, and no more work will be queued on it.
     pub(super) unsafe fn free_quietly(&self, address: *mut c_void) {
-        let is_idle = || self.device.while_current(|| self.wait_to_free()).is_ok();
-        if !address.is_null() && (is_idle() || is_idle()) {
+        if !address.is_null() && self.becomes_idle() {
             // SAFETY: other streams' calls made this one wait for them, and it is idle. Freeing
             // needs no current device.
             let _ = unsafe { self.release(address) };
@@ -199,8 +201,9 @@ impl Drop for Queue {
     fn drop(&mut self) {
         // SAFETY: this is the last handle, so no call can take the scratch.
         unsafe { self.free_quietly(self.lock_scratch().address) };
-        if self.is_owned {
-            // SAFETY: the stream is ours, and the runtime lets queued work finish.
+        // HIP does not promise that a destroyed stream finishes its work, which other streams may await.
+        if self.is_owned && self.becomes_idle() {
+            // SAFETY: the stream is ours, and idle.
             let _ = unsafe {
                 try_to!("destroy a stream", self.device.driver(), stream_destroy(self.handle))
             };

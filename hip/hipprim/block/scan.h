@@ -41,6 +41,7 @@ public:
         for (unsigned row = 0; row < Shape::rows; ++row) {
             const int before_head = by_waves ? int(before_waves_head - row * Shape::run)
                                              : count_before_head(heads_in(heads, row), Shape::run);
+            if (by_waves && !ballot(before_head > 0)) break;
             add_carry(items[row], before_head, shared.folds[part_of(row)].value, op);
         }
     }

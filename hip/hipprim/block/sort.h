@@ -17,7 +17,8 @@ HIPPRIM_FN void sort_row(const Tile& tile, unsigned count, const hipprim_sort_io
     flip_keys<Less>(row.keys, io);
     if (count - first < Tile::items) pad_with_largest(row.keys, count - first, less);
     if constexpr (Tile::has_values) {
-        const auto origins = sort_stably(row.keys, less);
+        Array<u32, Tile::items> origins;
+        sort_stably(row.keys, origins, less);
         HIPPRIM_UNROLL
         for (unsigned i = 0; i < Tile::items; ++i) row.values[i] = tile.values[first + origins[i]];
     } else {

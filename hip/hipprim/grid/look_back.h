@@ -17,6 +17,27 @@ class LookBack {
     // Each 64-bit word carries its own status beside 32 bits of the fold, so no fence is needed.
     enum Status : u32 { unpublished, open, with_head };
 
+    struct Node {
+        u64* level;
+        u32 index;
+        u32 nodes_in_level;
+
+        HIPPRIM_FN Node parent() const {
+            return {level + u64(nodes_in_level) * words, index / radix,
+                    (nodes_in_level - 1) / radix + 1};
+        }
+        HIPPRIM_FN unsigned earlier_siblings() const { return index % radix; }
+        HIPPRIM_FN u64* sibling(unsigned which) const {
+            return level + u64(index / radix * radix + which) * words;
+        }
+    };
+
+    // What this lane has seen so far of its own one of a node's earlier siblings.
+    struct Seen {
+        T value{};
+        Status status = unpublished;
+    };
+
 public:
     // `tree` is zeroed, and holds each level's nodes in turn, from the tiles up.
     HIPPRIM_FN LookBack(u64* tree, u32 tiles) : tree(tree), tiles(tiles) {}
@@ -24,24 +45,29 @@ public:
     // Called by one whole wave. Tile 0 starts with a head, and gets no meaningful carry.
     template <class Op>
     HIPPRIM_FN T exchange(u32 tile, Fold<T> node_fold, const Op& op) const {
+        // With no head in this tile there is likely none nearby, and the next level will be needed
+        // too.
+        const bool polls_ahead = !node_fold.has_head;
         Fold<T> carry{};
         bool has_carry = false, is_last_tile_of_node = true;
-        u64* level = tree;
-        for (u32 node = tile, nodes = tiles;; node /= radix) {
+        Seen here, above;
+        for (Node node{tree, tile, tiles};; node = node.parent(), here = above, above = {}) {
+            const unsigned siblings = node.earlier_siblings();
             if (is_last_tile_of_node && lane_index() == 0)
-                publish(level + u64(node) * words, node_fold);
-            const unsigned siblings = node % radix;
+                publish(node.sibling(siblings), node_fold);
             is_last_tile_of_node &= siblings == radix - 1;
             if (siblings > 0 && !carry.has_head) {
-                const Fold<T> earlier =
-                    fold_siblings(level + u64(node - siblings) * words, siblings, op);
+                for (unsigned polls = 0; !has_enough(here, siblings); ++polls) {
+                    if (polls > 0) pause();
+                    poll(node, here);
+                    if (polls_ahead) poll(node.parent(), above);
+                }
+                const Fold<T> earlier = fold_siblings(here, siblings, op);
                 carry = has_carry ? joined(earlier, carry, op) : earlier;
                 has_carry = true;
                 if (is_last_tile_of_node) node_fold = joined(earlier, node_fold, op);
             }
-            if (!is_last_tile_of_node && (carry.has_head || node < radix)) return carry.value;
-            level += u64(nodes) * words;
-            nodes = (nodes - 1) / radix + 1;
+            if (!is_last_tile_of_node && (carry.has_head || node.index < radix)) return carry.value;
         }
     }
 
@@ -60,32 +86,36 @@ private:
         });
     }
 
-    HIPPRIM_FN static Status read(const u64* node, T& value) {
+    HIPPRIM_FN static void poll(const Node& node, Seen& seen) {
+        if (lane_index() >= node.earlier_siblings() || seen.status != unpublished) return;
+        const u64* next = node.sibling(lane_index());
         u32 status = with_head;
-        value = move_words(value, [&](u32) {
-            const u64 word = load_relaxed(node++);
+        seen.value = move_words(seen.value, [&](u32) {
+            const u64 word = load_relaxed(next++);
             status = lesser(status, u32(word >> 32));
             return u32(word);
         });
-        return Status(status);
+        seen.status = Status(status);
     }
 
-    // Waits only for the siblings from the last head on.
+    // Only the siblings from the last head on are needed.
+    HIPPRIM_FN static unsigned first_needed(const Seen& seen) {
+        return highest_bit(LaneMask(ballot(seen.status == with_head) | 1));
+    }
+
+    HIPPRIM_FN static bool has_enough(const Seen& seen, unsigned siblings) {
+        const unsigned first = first_needed(seen);
+        return (ballot(seen.status == unpublished) & lanes_below(siblings)) >> first == 0;
+    }
+
     template <class Op>
-    HIPPRIM_FN static Fold<T> fold_siblings(const u64* first, unsigned count, const Op& op) {
-        const unsigned lane = lane_index();
-        T value{};
-        Status status = unpublished;
-        for (;; pause()) {
-            if (lane < count && status == unpublished) status = read(first + lane * words, value);
-            const LaneMask heads = ballot(status == with_head);
-            const unsigned start = highest_bit(LaneMask(heads | 1));
-            const bool is_needed = lane >= start && lane < count;
-            if (ballot(is_needed && status == unpublished)) continue;
-            if (start + 1 < count)
-                value = wave_scan<radix>(value, is_needed ? lane - start : 0, op);
-            return {broadcast(value, count - 1), heads != 0};
-        }
+    HIPPRIM_FN static Fold<T> fold_siblings(const Seen& seen, unsigned siblings, const Op& op) {
+        const unsigned lane = lane_index(), first = first_needed(seen);
+        T value = seen.value;
+        if (first + 1 < siblings)
+            value =
+                wave_scan<radix>(value, lane >= first && lane < siblings ? lane - first : 0, op);
+        return {broadcast(value, siblings - 1), ballot(seen.status == with_head) != 0};
     }
 
     u64* const tree;

@@ -40,10 +40,10 @@ HIPPRIM_FN void sort_unstably(Array<Key, Count>& keys, const Less& less) {
         [&](unsigned i, unsigned j) { swap_if(less(keys[j], keys[i]), keys[i], keys[j]); });
 }
 
-// Returns where each key came from. Those positions break ties, which makes the network stable.
+// Writes where each key came from. Those positions break ties, which makes the network stable.
+// They are not returned: clang 21 for AMD miscompiles a lambda that captures a returned local.
 template <class Key, unsigned Count, class Less>
-HIPPRIM_FN Array<u32, Count> sort_stably(Array<Key, Count>& keys, const Less& less) {
-    Array<u32, Count> origins;
+HIPPRIM_FN void sort_stably(Array<Key, Count>& keys, Array<u32, Count>& origins, const Less& less) {
     HIPPRIM_UNROLL
     for (unsigned i = 0; i < Count; ++i) origins[i] = i;
     merge_exchange<Count>([&](unsigned i, unsigned j) {
@@ -57,12 +57,20 @@ HIPPRIM_FN Array<u32, Count> sort_stably(Array<Key, Count>& keys, const Less& le
         swap_if(swap, keys[i], keys[j]);
         swap_if(swap, origins[i], origins[j]);
     });
-    return origins;
+}
+
+// Inverts the magnitude of negative floats, after which floats sort as signed integers.
+template <class Bits, unsigned Count>
+HIPPRIM_FN void invert_negatives(Array<Bits, Count>& keys) {
+    HIPPRIM_UNROLL
+    for (unsigned i = 0; i < Count; ++i)
+        keys[i] ^= magnitude(Bits(std::make_signed_t<Bits>(keys[i]) >> (8 * sizeof(Bits) - 1)));
 }
 
 // Keys with no values need a stable sort only if equal ones can differ in their bits.
 template <class Key, unsigned Count, class Less>
 HIPPRIM_FN void sort_keys(Array<Key, Count>& keys, const Less& less) {
+    [[maybe_unused]] Array<u32, Count> origins;
     if constexpr (std::is_same_v<Less, IntegerOrder>) {
         sort_unstably(keys, less);
     } else if constexpr (is_built_in<Less>) {
@@ -74,22 +82,14 @@ HIPPRIM_FN void sort_keys(Array<Key, Count>& keys, const Less& less) {
             has_negative_zero |= keys[i] == sign_bit<Key>;
         }
         if (has_nan | (has_zero & has_negative_zero)) {
-            sort_stably(keys, less);
-            return;
+            return sort_stably(keys, origins, less);
         }
-        // What is left sorts as signed integers once negative numbers have their magnitude
-        // inverted.
         using Signed = std::make_signed_t<Key>;
-        const auto invert_negatives = [&] {
-            HIPPRIM_UNROLL
-            for (unsigned i = 0; i < Count; ++i)
-                keys[i] ^= magnitude(Key(Signed(keys[i]) >> (8 * sizeof(Key) - 1)));
-        };
-        invert_negatives();
+        invert_negatives(keys);
         sort_unstably(keys, [](Key a, Key b) { return Signed(a) < Signed(b); });
-        invert_negatives();
+        invert_negatives(keys);
     } else {
-        sort_stably(keys, less);
+        sort_stably(keys, origins, less);
     }
 }
 

@@ -33,44 +33,29 @@ private:
     const unsigned shift;
 };
 
-// The lanes with the least probes, at most `most` of them. They end with the first of
-// `last_probes`, beyond which that run may hold lesser keys that no lane has seen.
+// The lanes with the least probes, at most `most` of them, by quickselect. It stops at the first
+// lane of `last_probes`, beyond which that run may hold lesser keys that no lane has seen.
 template <class Key, class Less>
 HIPPRIM_FN LaneMask least_probes(const Key& probe, bool is_real, unsigned most,
                                  LaneMask last_probes, const Less& less) {
-    const LaneMask real = ballot(is_real);
-    const auto precedes = [&](unsigned lane) {
-        const Key other = shuffle(probe, lane);
-        const bool both_real = is_real & bool(real >> lane & 1), is_earlier = lane < lane_index();
-        if constexpr (is_built_in<Less>)
-            return bool(both_real & stably_before(other, probe, is_earlier, less));
-        else
-            return both_real && stably_before(other, probe, is_earlier, less);
-    };
-
-    // However many runs there are, each eighth of the wave holds sorted probes to search.
-    constexpr unsigned group = wave_size / HIPPRIM_MAX_RUNS;
-    unsigned rank = 0;
-    bool is_certain = is_real;
-    // Half a wave64 at a time, or the votes in flight overflow the scalar registers.
-    HIPPRIM_NO_UNROLL
-    for (unsigned half = 0; half < wave_size; half += 32) {
-        HIPPRIM_UNROLL
-        for (unsigned offset = 0; offset < 32; offset += group) {
-            const unsigned first = half + offset;
-            unsigned lane = first;
-            HIPPRIM_UNROLL
-            for (unsigned step = group / 2; step; step /= 2)
-                lane += precedes(lane + step - 1) ? step : 0;
-            const bool is_after = precedes(lane);
-            rank += lane - first + is_after;
-            is_certain &= !(is_after & bool(last_probes >> lane & 1));
+    LaneMask undecided = ballot(is_real);
+    // Replaced unless the comparator contradicts itself, and then it keeps the search moving.
+    LaneMask least = lane_bit(lowest_bit(undecided));
+    while (undecided) {
+        const unsigned pivot = lowest_bit(undecided);
+        const Key pivot_key = broadcast(probe, pivot);
+        const LaneMask before =
+            ballot(is_real && stably_before(probe, pivot_key, lane_index() < pivot, less)) &
+            ~lane_bit(pivot);
+        const unsigned count = count_bits(before) + 1;
+        if (count > most || (before & last_probes)) {
+            undecided &= before;
+        } else {
+            least = before | lane_bit(pivot);
+            undecided = count == most ? 0 : undecided & ~least;
         }
     }
-
-    const LaneMask least = ballot(is_certain & (rank < most));
-    // Even a comparator that contradicts itself must move the search on, and not too far.
-    return count_bits(least) - 1 < most ? least : lane_bit(lowest_bit(real));
+    return least;
 }
 
 // Moves `used`, the items already taken from this lane's run, on until all runs have given `left`
