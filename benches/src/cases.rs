@@ -99,8 +99,8 @@ fn sort<K: FromBits, V: Pod + Send, C: Comparator<K> + Copy + 'static>(
         len,
         item_bytes: size_of::<K>() + size_of::<V>(),
         peer_names: [format!("merge {types}"), format!("radix {types}")],
-        // SAFETY: `for_device` names each case's types as `peers/` does.
         prepare: Box::new(move |stream| {
+            // SAFETY: `for_device` names each case's types as `peers/` does.
             Ok(Box::new(unsafe {
                 SortWorkload::<K, V, C>::new(stream, types, order, pattern, len)?
             }))
@@ -125,8 +125,8 @@ where
         len,
         item_bytes: size_of::<K>() + size_of::<V>(),
         peer_names: [format!("sum {types}"), String::new()],
-        // SAFETY: as for the sorts.
         prepare: Box::new(move |stream| {
+            // SAFETY: as for the sorts.
             Ok(Box::new(unsafe { ScanWorkload::<K, V>::new(stream, types, mean_segment, len)? }))
         }),
     })

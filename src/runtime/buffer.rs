@@ -4,7 +4,6 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 
-use super::driver::try_to;
 use super::slice::deref_to_slice;
 use super::{ALLOCATION_ALIGNMENT, Call, Span};
 use crate::{DeviceSlice, Error, Result, Stream};
@@ -25,13 +24,7 @@ impl Stream {
     pub fn zeros<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
         self.allocate(len, |call, span| {
             // SAFETY: the range is the new allocation.
-            unsafe {
-                try_to!(
-                    "clear memory",
-                    call.device().driver(),
-                    clear(span.address, span.bytes(), call.0.handle)
-                )
-            }
+            unsafe { call.0.clear(span.address, span.bytes()) }
         })
     }
 

@@ -84,6 +84,10 @@ impl Call<'_> {
         if scratch.bytes < bytes {
             self.0.free_scratch(&mut scratch)?;
             *scratch = Allocation { address: self.0.allocate(bytes)?, bytes };
+            // A comparator that contradicts itself can bring scratch to light. And NVIDIA's initcheck
+            // does not see bulk stores, so it would take our later reads for faults.
+            // SAFETY: it is the new allocation, which is freed only after a wait.
+            unsafe { self.0.clear(scratch.address, bytes)? };
         }
         work(scratch.address)
     }

@@ -155,6 +155,14 @@ impl Queue {
         }
     }
 
+    /// # Safety
+    ///
+    /// The range must be this device's memory, and stay allocated until the stream has cleared it.
+    pub(super) unsafe fn clear(&self, address: *mut c_void, bytes: usize) -> Result<()> {
+        // SAFETY: passed on to the caller.
+        unsafe { try_to!("clear memory", self.device.driver(), clear(address, bytes, self.handle)) }
+    }
+
     fn wait_to_free(&self) -> Result<()> {
         self.refuse_if_capturing("free memory")?;
         self.wait()

@@ -33,7 +33,8 @@ pub fn keys<T: Pod>(len: usize, seed: u64) -> Vec<T> {
     let (common, awkward, mut rng) =
         (noise::<T>(len / 3 + 1, seed), awkward::<T>(), Rng::with_seed(seed));
     let mut pick = |index: usize| {
-        let pool = if index / 300 % 3 == 0 && rng.u8(..4) == 0 { &awkward } else { &common };
+        let pool =
+            if (index / 300).is_multiple_of(3) && rng.u8(..4) == 0 { &awkward } else { &common };
         pool[rng.usize(..pool.len())]
     };
     (0..len).map(&mut pick).collect()

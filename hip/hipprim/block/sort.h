@@ -35,17 +35,15 @@ HIPPRIM_FN typename Tile::Row block_sort(Tile& tile, unsigned count, const hippr
     sort_row(tile, count, io, less, row);
     HIPPRIM_NO_UNROLL
     for (unsigned width = 1; width * Tile::items < count; width *= 2) {
-        const auto wait_for_pair = [&] {
-            2 * width <= wave_size ? wave_barrier() : block_barrier();
-        };
         const unsigned run_len = width * Tile::items;
         const unsigned a_first = lesser((thread_index() & ~(2 * width - 1)) * Tile::items, count);
         const unsigned b_first = lesser(a_first + run_len, count);
         tile.put(row);
-        wait_for_pair();
+        // Even a merge within one wave reads past its runs, into the next wave's rows.
+        block_barrier();
         merge_row(tile, {a_first, b_first - a_first}, {b_first, lesser(run_len, count - b_first)},
                   thread_index() * Tile::items - a_first, less, row);
-        wait_for_pair();
+        block_barrier();
     }
     return row;
 }

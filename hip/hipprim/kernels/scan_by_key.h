@@ -54,7 +54,8 @@ struct ScanByKey {
                        ? Output()
                        : LookBack<Output>(params.look_back, params.tiles).exchange(tile, fold, op);
         });
-        if (params.exclusive) Scan::make_exclusive(items, heads, functor.init, op, shared.scan);
+        if (params.exclusive)
+            Scan::make_exclusive(items, recomputed(heads), functor.init, op, shared.scan);
         block_store<Shape, Output>(params.output, range, items, shared.store);
     }
 

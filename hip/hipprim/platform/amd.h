@@ -99,6 +99,12 @@ HIPPRIM_FN void store_contended(Word* to, Word word) {
     *to = word;
 }
 
+template <class T>
+HIPPRIM_FN T recomputed(T value) {
+    asm volatile("" : "+v"(value));
+    return value;
+}
+
 HIPPRIM_FN float half_to_float(u16 bits) { return __builtin_bit_cast(_Float16, bits); }
 HIPPRIM_FN u16 float_to_half(float value) { return __builtin_bit_cast(u16, _Float16(value)); }
 

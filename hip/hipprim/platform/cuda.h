@@ -65,6 +65,11 @@ HIPPRIM_FN void store_contended(Word* to, Word word) {
     *to = word;
 }
 
+template <class T>
+HIPPRIM_FN T recomputed(T value) {
+    return value;
+}
+
 HIPPRIM_FN float half_to_float(u16 bits) {
     float value;
     asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));

@@ -87,6 +87,11 @@ void store_contended(Word* to, Word word) {
     for (Part part : parts) __atomic_store_n(next++, part, __ATOMIC_RELAXED);
 }
 
+template <class T>
+inline T recomputed(T value) {
+    return value;
+}
+
 inline float half_to_float(u16 bits) {
     const int exponent = bits >> 10 & 31, fraction = bits & 1023;
     const float magnitude = exponent == 0   ? std::ldexp(float(fraction), -24)

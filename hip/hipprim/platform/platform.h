@@ -11,6 +11,8 @@
 //   load_relaxed(), store_relaxed(), fetch_increment(), pause()
 //                               between blocks; they order nothing but their own word
 //   store_contended()           a store that other threads may aim at the same address
+//   recomputed()                its argument; what follows from it is worked out again, not kept in
+//                               scalar registers from earlier
 //   half_to_float(), float_to_half()
 //   has_bulk_copy, BulkArrival, bulk_store() and its fence and wait
 //                               copies that go on in the background, in aligned 16-byte units

@@ -46,12 +46,10 @@ runtime! {
 
     fn set_device(_device: c_int) {}
 
-    // Even scratch is zeroed: a comparator that contradicts itself can bring it to light.
     fn allocate(memory: *mut *mut c_void, bytes: usize) {
         if libc::posix_memalign(memory, ALLOCATION_ALIGNMENT, bytes) != 0 {
             return OUT_OF_MEMORY;
         }
-        (*memory).write_bytes(0, bytes);
     }
 
     fn release(memory: *mut c_void) { libc::free(memory); }
