@@ -168,6 +168,10 @@ impl Toolchain {
         {
             build.flag(flag);
         }
+        // Clang 21 can mix up the halves of a gfx11 register: it gets rocPRIM's sort of bytes wrong.
+        if self.archs().any(|arch| arch.family() == "gfx1100") {
+            build.flag("-Xclang").flag("-target-feature").flag("-Xclang").flag("-real-true16");
+        }
         without_host_flags(|| run(&build)).context(failed)
     }
 
