@@ -54,8 +54,8 @@ FAULTS = [
     Fault(
         "a poll that is not at agent scope, as a missing acquire would be",
         "hip/hipprim/grid/look_back.h",
-        "load_relaxed(node++)",
-        "(FAULT ? *node++ : load_relaxed(node++))",
+        "load_relaxed(next++)",
+        "(FAULT ? *next++ : load_relaxed(next++))",
         "configs::the_look_back_climbs_three_levels_in_order",
         "--stale-cache --resident 100 --patience 3000000",
     ),
