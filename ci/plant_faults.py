@@ -39,8 +39,8 @@ FAULTS = [
     Fault(
         "an unstable tie in the partition",
         "hip/hipprim/wave/select.h",
-        "is_earlier = lane < lane_index()",
-        "is_earlier = lane < lane_index() && !FAULT",
+        "lane_index() < pivot",
+        "lane_index() < pivot && !FAULT",
         "configs::sorts_at_each_number_of_levels",
     ),
     Fault(
