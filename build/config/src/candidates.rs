@@ -14,7 +14,7 @@ pub fn merge_sort(arch: &Arch, sizes: Sizes) -> Vec<MergeSortConfig> {
     };
     // NVIDIA's multiprocessors have over three times the shared memory.
     let thread_bytes: &[u32] = match arch.backend() {
-        Backend::Cuda => &[72, 104, 136, 168, 200, 264, 344],
+        Backend::Cuda => &[72, 104, 136, 152, 168, 200, 264, 312, 344],
         _ => &[56, 88, 120, 184],
     };
     let mut configs = Vec::new();
@@ -22,7 +22,11 @@ pub fn merge_sort(arch: &Arch, sizes: Sizes) -> Vec<MergeSortConfig> {
         configs.extend([3, 5, 9].map(|items| config(threads, items, 8, 1)));
         configs.extend(thread_bytes.iter().map(|&bytes| config(threads, odd_items(bytes), 8, 1)));
     }
-    configs.extend([config(512, 9, 8, 1), config(512, odd_items(136), 8, 1)]);
+    configs.extend([
+        config(512, 9, 8, 1),
+        config(512, odd_items(136), 8, 1),
+        config(512, odd_items(312), 8, 1),
+    ]);
     configs.extend(
         [(4, 1), (8, 2), (4, 2)]
             .map(|(runs, stages)| config(256, odd_items(thread_bytes[1]), runs, stages)),

@@ -153,10 +153,7 @@ fn read_rows<C: Config + DeserializeOwned>(
         rows.push(Row { sizes, from_len, on_request, config: config.try_into().map_err(in_row)? });
     }
     rows.sort_by_key(|row| (row.on_request, row.sizes.key, row.sizes.value, row.from_len));
-    for bands in rows
-        .chunk_by(|a, b| (a.on_request, a.sizes) == (b.on_request, b.sizes))
-        .filter(|bands| !bands[0].on_request)
-    {
+    for bands in Row::groups(&rows).filter(|bands| !bands[0].on_request) {
         if bands[0].from_len != 0 {
             return Err(row_error(&bands[0], "`from_len` must be 0 in one row for these sizes"));
         }

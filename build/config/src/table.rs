@@ -42,7 +42,18 @@ pub struct Row<C> {
     pub config: C,
 }
 
-/// The default configs of one architecture.
+impl<C: Config> Row<C> {
+    /// Neighbouring rows that differ only in their lengths and configs.
+    pub(crate) fn groups(rows: &[Self]) -> impl Iterator<Item = &[Self]> {
+        rows.chunk_by(|a, b| (a.on_request, a.sizes) == (b.on_request, b.sizes))
+    }
+
+    fn fitted(&self, arch: &Arch, sizes: Sizes) -> C {
+        self.config.fitted(arch, self.sizes, sizes)
+    }
+}
+
+/// The default configs of one architecture. Rows for the same sizes lie together, shortest first.
 #[derive(Clone, Debug, PartialEq)]
 #[allow(missing_docs)]
 pub struct Table {
@@ -60,36 +71,36 @@ impl Table {
         named(arch.name()).or_else(|| named(arch.family())).expect("every family has a table")
     }
 
-    /// Each band's first length and config. They come from the rows for the least value size that
-    /// is large enough, or else the largest, and then likewise for the key size.
-    pub fn bands<'a, C: Config>(
-        &'a self,
-        arch: &'a Arch,
-        sizes: Sizes,
-    ) -> impl Iterator<Item = (u64, C)> + 'a {
-        let defaults = || C::rows(self).iter().filter(|row| !row.on_request);
+    /// One row for each band of lengths. They are those for the least value size that is large
+    /// enough, or else the largest, and then likewise for the key size.
+    fn bands<C: Config>(&self, sizes: Sizes) -> &[Row<C>] {
         let misfit = |has: usize, wanted: usize| (has < wanted, has.abs_diff(wanted));
-        let nearest = defaults()
-            .map(|row| row.sizes)
-            .min_by_key(|has| (misfit(has.value, sizes.value), misfit(has.key, sizes.key)));
-        defaults()
-            .filter(move |row| Some(row.sizes) == nearest)
-            .map(move |row| (row.from_len, row.config.fitted(arch, row.sizes, sizes)))
+        Row::groups(C::rows(self))
+            .filter(|bands| !bands[0].on_request)
+            .min_by_key(|bands| {
+                (misfit(bands[0].sizes.value, sizes.value), misfit(bands[0].sizes.key, sizes.key))
+            })
+            .expect("a table has defaults for each algorithm")
+    }
+
+    /// The bands that hold lengths up to `len`.
+    fn bands_up_to<C: Config>(&self, sizes: Sizes, len: u64) -> &[Row<C>] {
+        let bands = self.bands(sizes);
+        &bands[..bands.partition_point(|band| band.from_len <= len)]
     }
 
     /// The default for one length.
     pub fn config<C: Config>(&self, arch: &Arch, sizes: Sizes, len: u64) -> C {
-        let band = self.bands(arch, sizes).take_while(|&(from_len, _)| from_len <= len).last();
-        band.expect("a table's first band starts at 0").1
+        let band = self.bands_up_to(sizes, len).last().expect("the first band starts at 0");
+        band.fitted(arch, sizes)
     }
 
     /// The defaults and the rows built on request, without repeats.
     pub fn built_configs<C: Config>(&self, arch: &Arch, sizes: Sizes) -> Vec<C> {
+        let defaults = self.bands(sizes).iter().map(|band| band.fitted(arch, sizes));
         let requested = C::rows(self).iter().filter(|row| row.on_request && row.sizes == sizes);
         let mut configs = Vec::new();
-        for config in
-            self.bands(arch, sizes).map(|(_, config)| config).chain(requested.map(|row| row.config))
-        {
+        for config in defaults.chain(requested.map(|row| row.config)) {
             if !configs.contains(&config) {
                 configs.push(config);
             }
@@ -106,12 +117,10 @@ impl Table {
         len: u64,
         need: impl Fn(&C, u64) -> u64,
     ) -> u64 {
-        let mut bands =
-            self.bands::<C>(arch, sizes).take_while(|&(from_len, _)| from_len <= len).peekable();
-        let mut most = 0;
-        while let Some((_, config)) = bands.next() {
-            most = most.max(need(&config, bands.peek().map_or(len, |&(next, _)| next - 1)));
-        }
-        most
+        let bands = self.bands_up_to(sizes, len);
+        let last_lens = bands[1..].iter().map(|next| next.from_len - 1).chain([len]);
+        let needs =
+            bands.iter().zip(last_lens).map(|(band, len)| need(&band.fitted(arch, sizes), len));
+        needs.max().unwrap_or(0)
     }
 }
