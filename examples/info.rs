@@ -25,13 +25,9 @@ fn main() -> hipprim::Result<()> {
 
     // Whatever is broken is part of the report.
     match Device::all() {
-        Ok(devices) => devices.iter().for_each(|device| {
-            println!(
-                "device: {device:?}, {} compute units, {} MiB",
-                device.compute_units(),
-                device.memory_bytes() >> 20
-            )
-        }),
+        Ok(devices) => devices
+            .iter()
+            .for_each(|device| println!("device: {device:?}, {} MiB", device.memory_bytes() >> 20)),
         Err(error) => println!("devices: {error}"),
     }
     let preferred = Device::preferred();

@@ -58,8 +58,14 @@ int stream_create(void** stream) {
 
 int stream_destroy(void* stream) { return report(HIPPRIM_GPU(StreamDestroy)(Stream(stream))); }
 
+// Unless the thread's mode is relaxed, a capture on any other stream makes this fail without
+// waiting, which could leave a copy from borrowed memory in flight.
 int stream_synchronize(void* stream) {
-    return report(HIPPRIM_GPU(StreamSynchronize)(Stream(stream)));
+    auto mode = HIPPRIM_GPU(StreamCaptureModeRelaxed);
+    if (int code = report(HIPPRIM_GPU(ThreadExchangeStreamCaptureMode)(&mode))) return code;
+    const int waited = report(HIPPRIM_GPU(StreamSynchronize)(Stream(stream)));
+    const int restored = report(HIPPRIM_GPU(ThreadExchangeStreamCaptureMode)(&mode));
+    return waited ? waited : restored;
 }
 
 int stream_is_capturing(void* stream, int* capturing) {

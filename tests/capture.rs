@@ -35,6 +35,7 @@ fn both_algorithms_replay_on_new_data_and_what_would_spoil_a_capture_is_refused(
             "{refusals:?}"
         );
         drop(dropped);
+        other.synchronize().expect("a capture elsewhere does not stop a wait");
         ScanByKey::new()
             .scratch(&mut scan_scratch)
             .inclusive_in_place(&stream, &keys, &mut values, op::Sum)

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 
 use super::Span;
 use super::driver::try_to;
-use super::stream::{Allocation, Queue};
+use super::stream::Queue;
 use crate::kernels::Kernel;
 use crate::sys::abi::hipprim_launch;
 use crate::{Device, Error, Result, Stream};
@@ -71,25 +71,6 @@ fn hand_back(user: &Queue, owner: &Queue) -> Result<()> {
 impl Call<'_> {
     pub(crate) fn device(&self) -> &Device {
         &self.0.device
-    }
-
-    /// Holds the stream's lock throughout, or two threads would interleave their passes over it.
-    pub(crate) fn with_stream_scratch(
-        &self,
-        bytes: usize,
-        work: impl FnOnce(*mut c_void) -> Result<()>,
-    ) -> Result<()> {
-        self.0.refuse_if_capturing("use the stream's scratch")?;
-        let mut scratch = self.0.lock_scratch();
-        if scratch.bytes < bytes {
-            self.0.free_scratch(&mut scratch)?;
-            *scratch = Allocation { address: self.0.allocate(bytes)?, bytes };
-            // A comparator that contradicts itself can bring scratch to light. And NVIDIA's initcheck
-            // does not see bulk stores, so it would take our later reads for faults.
-            // SAFETY: it is the new allocation, which is freed only after a wait.
-            unsafe { self.0.clear(scratch.address, bytes)? };
-        }
-        work(scratch.address)
     }
 
     /// `functors` are the launch's `functor` and `extra`.

@@ -116,8 +116,8 @@ impl Device {
         self.0.memory_bytes
     }
 
-    /// Its compute units: multiprocessors on NVIDIA, and cores on the host.
-    pub fn compute_units(&self) -> usize {
+    /// Multiprocessors on NVIDIA, and cores on the host.
+    pub(crate) fn compute_units(&self) -> usize {
         self.0.compute_units.max(1) as usize
     }
 

@@ -8,56 +8,64 @@ use super::driver::try_to;
 use super::stream::Queue;
 use crate::{Device, Result, Stream};
 
-/// A point in a stream's work, from [`Stream::record`].
+/// A point in a stream's work, from [`Stream::record`]. It keeps that stream alive.
 #[derive(Debug)]
 pub struct Event {
+    marker: Marker,
+    /// HIP reads an event's stream whenever the event is waited for, even if it has been destroyed.
+    stream: Stream,
+}
+
+/// The runtime's own event. It must not be used once its stream has gone.
+#[derive(Debug)]
+pub(super) struct Marker {
     device: Device,
     handle: *mut c_void,
 }
 
 // SAFETY: the runtimes let any thread use an event, and ours are recorded only once.
-unsafe impl Send for Event {}
+unsafe impl Send for Marker {}
 // SAFETY: as for `Send`.
-unsafe impl Sync for Event {}
+unsafe impl Sync for Marker {}
 
 impl Stream {
     /// Marks the end of the work queued so far.
     pub fn record(&self) -> Result<Event> {
         self.device().while_current(|| {
             self.0.refuse_if_capturing("record an event")?;
-            self.0.record(true)
+            Ok(Event { marker: self.0.record(true)?, stream: self.clone() })
         })
     }
 
     /// Makes the work queued from now on wait for `event`.
     pub fn wait(&self, event: &Event) -> Result<()> {
-        self.device().check_same("event", &event.device)?;
+        self.device().check_same("event", event.stream.device())?;
         self.device().while_current(|| {
             self.0.refuse_if_capturing("wait for an event")?;
-            self.0.wait_for(event)
+            self.0.wait_for(&event.marker)
         })
     }
 }
 
 /// These expect the stream's device to be current: an event belongs to the one it was made on.
 impl Queue {
-    pub(super) fn record(&self, timed: bool) -> Result<Event> {
+    pub(super) fn record(&self, timed: bool) -> Result<Marker> {
         let (driver, mut handle) = (self.device.driver(), ptr::null_mut());
         // SAFETY: the pointer is to a local.
         unsafe { try_to!("create an event", driver, event_create(&mut handle, timed.into()))? };
-        let event = Event { device: self.device.clone(), handle };
+        let marker = Marker { device: self.device.clone(), handle };
         // SAFETY: both are alive.
         unsafe { try_to!("record an event", driver, event_record(handle, self.handle))? };
-        Ok(event)
+        Ok(marker)
     }
 
-    pub(super) fn wait_for(&self, event: &Event) -> Result<()> {
+    pub(super) fn wait_for(&self, marker: &Marker) -> Result<()> {
         // SAFETY: both are alive, and a queued wait outlives its event's handle.
         unsafe {
             try_to!(
                 "wait for an event",
                 self.device.driver(),
-                stream_wait(self.handle, event.handle)
+                stream_wait(self.handle, marker.handle)
             )
         }
     }
@@ -66,32 +74,30 @@ impl Queue {
 impl Event {
     /// Waits until the stream has reached it.
     pub fn synchronize(&self) -> Result<()> {
-        // SAFETY: the event is alive.
-        self.device.while_current(|| unsafe {
-            try_to!("wait for an event", self.device.driver(), event_synchronize(self.handle))
+        let Marker { ref device, handle } = self.marker;
+        // SAFETY: the event and its stream are alive.
+        device.while_current(|| unsafe {
+            try_to!("wait for an event", device.driver(), event_synchronize(handle))
         })
     }
 
     /// Waits for both events, and returns the device's time from `start` to this one, or zero if
     /// this one came first.
     pub fn elapsed_since(&self, start: &Event) -> Result<Duration> {
-        self.device.check_same("start", &start.device)?;
+        let device = self.stream.device();
+        device.check_same("start", start.stream.device())?;
         start.synchronize()?;
         self.synchronize()?;
-        let mut milliseconds = 0.0;
-        // SAFETY: both events are alive, and the pointer is to a local.
-        self.device.while_current(|| unsafe {
-            try_to!(
-                "time events",
-                self.device.driver(),
-                event_elapsed(&mut milliseconds, start.handle, self.handle)
-            )
+        let (mut milliseconds, from, to) = (0.0, start.marker.handle, self.marker.handle);
+        // SAFETY: both events and their streams are alive, and the pointer is to a local.
+        device.while_current(|| unsafe {
+            try_to!("time events", device.driver(), event_elapsed(&mut milliseconds, from, to))
         })?;
         Ok(Duration::try_from_secs_f32(milliseconds / 1e3).unwrap_or_default())
     }
 }
 
-impl Drop for Event {
+impl Drop for Marker {
     fn drop(&mut self) {
         // SAFETY: this is the only handle.
         let _ = unsafe {

@@ -5,6 +5,7 @@ mod call;
 mod device;
 mod driver;
 mod event;
+mod memory;
 mod slice;
 mod stream;
 mod transfer;

@@ -1,11 +1,12 @@
-//! Streams, and the life of the memory that belongs to them.
+//! Streams.
 
 use std::ffi::c_void;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::{fmt, mem, ptr};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
+use std::{fmt, ptr};
 
 use super::driver::try_to;
+use super::memory::Allocation;
 use crate::{Device, Error, Result};
 
 /// A queue of work on one device.
@@ -21,18 +22,9 @@ pub(super) struct Queue {
     pub(super) device: Device,
     pub(super) handle: *mut c_void,
     is_owned: bool,
-    scratch: Mutex<Allocation>,
+    pub(super) scratch: Mutex<Allocation>,
     /// Set if another stream may still be using this one's memory, which then must never be freed.
     pub(super) lost_track: AtomicBool,
-}
-
-pub(super) struct Allocation {
-    pub(super) address: *mut c_void,
-    pub(super) bytes: usize,
-}
-
-impl Allocation {
-    const EMPTY: Self = Self { address: ptr::null_mut(), bytes: 0 };
 }
 
 // SAFETY: the runtimes let any thread use a stream, and the scratch is behind a lock.
@@ -99,25 +91,10 @@ impl Stream {
             self.0.wait()
         })
     }
-
-    /// The bytes of scratch that the stream is keeping for its next call.
-    pub fn scratch_bytes(&self) -> usize {
-        self.0.lock_scratch().bytes
-    }
-
-    /// Frees that scratch, once the work that uses it has finished.
-    pub fn release_scratch(&self) -> Result<()> {
-        self.device().while_current(|| self.0.free_scratch(&mut self.0.lock_scratch()))
-    }
 }
 
-/// All but `becomes_idle` and `free_quietly` expect the stream's device to be current.
+/// All but `becomes_idle` expect the stream's device to be current.
 impl Queue {
-    /// Scratch holds nothing of value, so a panic elsewhere cannot have spoilt it.
-    pub(super) fn lock_scratch(&self) -> MutexGuard<'_, Allocation> {
-        self.scratch.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub(super) fn refuse_if_capturing(&self, action: &'static str) -> Result<()> {
         let mut capturing = 0;
         // SAFETY: the stream is alive, and the pointer is to a local.
@@ -138,79 +115,27 @@ impl Queue {
         }
     }
 
-    /// The memory may hold anything. No bytes give a null pointer.
-    pub(super) fn allocate(&self, bytes: usize) -> Result<*mut c_void> {
-        let (driver, mut address) = (self.device.driver(), ptr::null_mut());
-        if bytes == 0 {
-            return Ok(address);
-        }
-        let out_of_memory = || Error::OutOfMemory { device: self.device.to_string(), bytes };
-        // SAFETY: the pointer is to a local.
-        match unsafe { try_to!("allocate", driver, allocate(&mut address, bytes)) } {
-            Err(Error::Runtime { code, .. }) if code == driver.calls.out_of_memory => {
-                Err(out_of_memory())
-            }
-            Ok(()) if address.is_null() => Err(out_of_memory()),
-            other => other.map(|()| address),
-        }
-    }
-
-    /// # Safety
-    ///
-    /// The range must be this device's memory, and stay allocated until the stream has cleared it.
-    pub(super) unsafe fn clear(&self, address: *mut c_void, bytes: usize) -> Result<()> {
-        // SAFETY: passed on to the caller.
-        unsafe { try_to!("clear memory", self.device.driver(), clear(address, bytes, self.handle)) }
-    }
-
-    fn wait_to_free(&self) -> Result<()> {
+    pub(super) fn wait_to_free(&self) -> Result<()> {
         self.refuse_if_capturing("free memory")?;
         self.wait()
     }
 
-    /// # Safety
-    ///
-    /// `address` came from `allocate`, the work on it has finished, and nothing will use it again.
-    unsafe fn release(&self, address: *mut c_void) -> Result<()> {
-        if self.lost_track.load(Ordering::Relaxed) {
-            return Ok(());
-        }
-        // SAFETY: passed on to the caller.
-        unsafe { try_to!("free memory", self.device.driver(), release(address)) }
-    }
-
-    pub(super) fn free_scratch(&self, scratch: &mut Allocation) -> Result<()> {
-        if scratch.address.is_null() {
-            return Ok(());
-        }
-        self.wait_to_free()?;
-        // SAFETY: only this stream's work used it, and its only record is gone.
-        unsafe { self.release(mem::replace(scratch, Allocation::EMPTY).address) }
-    }
-
     /// For `Drop`, which leaks whatever two tries cannot show to be unused.
-    fn becomes_idle(&self) -> bool {
+    pub(super) fn becomes_idle(&self) -> bool {
         (0..2).any(|_| self.device.while_current(|| self.wait_to_free()).is_ok())
-    }
-
-    /// # Safety
-    ///
-    /// `address` came from `allocate`, and no more work will be queued on it.
-    pub(super) unsafe fn free_quietly(&self, address: *mut c_void) {
-        if !address.is_null() && self.becomes_idle() {
-            // SAFETY: other streams' calls made this one wait for them, and it is idle. Freeing
-            // needs no current device.
-            let _ = unsafe { self.release(address) };
-        }
     }
 }
 
 impl Drop for Queue {
     fn drop(&mut self) {
-        // SAFETY: this is the last handle, so no call can take the scratch.
-        unsafe { self.free_quietly(self.lock_scratch().address) };
+        let scratch = self.lock_scratch().address;
         // HIP does not promise that a destroyed stream finishes its work, which other streams may await.
-        if self.is_owned && self.becomes_idle() {
+        if (!self.is_owned && scratch.is_null()) || !self.becomes_idle() {
+            return;
+        }
+        // SAFETY: the stream is idle, and this is the last handle, so no call can take the scratch.
+        let _ = unsafe { self.release(scratch) };
+        if self.is_owned {
             // SAFETY: the stream is ours, and idle.
             let _ = unsafe {
                 try_to!("destroy a stream", self.device.driver(), stream_destroy(self.handle))

@@ -78,6 +78,18 @@ fn events_order_and_time_work() {
 }
 
 #[test]
+fn an_event_keeps_its_stream_alive() {
+    let stream = stream();
+    let (device, handle) = (stream.device().clone(), stream.as_raw());
+    let event = stream.record().unwrap();
+    drop(stream);
+    event.synchronize().unwrap();
+    // SAFETY: the event outlives this handle.
+    let same_stream = unsafe { Stream::from_raw(&device, handle) }.unwrap();
+    assert_eq!(same_stream.upload(&[7u8]).unwrap().to_vec().unwrap(), [7]);
+}
+
+#[test]
 fn a_buffer_may_be_used_on_another_stream() {
     let (owner, other, keys) = (stream(), stream(), data::keys::<u32>(9000, 3));
     let sorted = reference::gather(&keys, &reference::argsort(&keys, Order::Ascending));
