@@ -44,8 +44,7 @@ typedef struct hipprim_sort_io {
     const void* values_in;  // null, in the tile sort, stands for 0, 1, 2, ...
     void* values_out;
     uint64_t len;
-    // Built-in keys are XORed with this into ascending order by the first step, and back by the
-    // last.
+    // The first step XORs built-in keys with this into ascending order, and the last back.
     uint64_t flip[2];
     uint32_t is_last;
     // Each (1 << sample_shift)th key written is copied to `samples`, unless that is null.

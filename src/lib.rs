@@ -12,6 +12,7 @@ mod runtime;
 mod scan_by_key;
 mod scratch;
 mod sys;
+mod twin;
 
 pub use bytemuck;
 pub use half::{bf16, f16};
@@ -40,9 +41,10 @@ pub mod __private {
         BlockScan, MergeSortConfig, Row, ScanByKeyConfig, Shape, Sizes, Table, Transfer,
     };
 
-    pub use crate::functor::{Binding, check_twin};
+    pub use crate::functor::Binding;
     pub use crate::kernels::{Kernel, KernelSet};
     pub use crate::sys::abi::hipprim_launch as Launch;
+    pub use crate::twin::check_twin;
 }
 
 #[cfg(doctest)]

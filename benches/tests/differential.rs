@@ -8,7 +8,7 @@ use bytemuck::Pod;
 use hipprim::{Comparator, Equality, MergeSort, Operator, Order, ScanByKey, Stream, op};
 use hipprim_bench::inputs::{ByBoth, TwoFields};
 use hipprim_bench::peer::{Arrays, Peer};
-use hipprim_tests::functors::{Affine, Compose, Point, SameCell};
+use hipprim_tests::functors::{Compose, Point, SameCell, affine_maps};
 use hipprim_tests::{around, assert_holds, data, stream};
 
 fn without_nan<T: Pod + PartialOrd>(items: Vec<T>) -> Vec<T> {
@@ -161,12 +161,6 @@ fn scans_with_built_in_operators() {
 
 #[test]
 fn scans_with_a_users_equality_and_operator() {
-    let maps = |len| {
-        data::noise::<Affine>(len, 8)
-            .into_iter()
-            .map(|map| Affine { scale: map.scale | 1, ..map })
-            .collect()
-    };
     let points = |len, mean_len| {
         segments::<i32>(len, mean_len)
             .into_iter()
@@ -174,5 +168,5 @@ fn scans_with_a_users_equality_and_operator() {
             .map(|(x, tag)| Point { x, y: 0, tag })
             .collect()
     };
-    check_scan("compose point+affine", SameCell {}, Compose {}, points, maps);
+    check_scan("compose point+affine", SameCell {}, Compose {}, points, affine_maps);
 }

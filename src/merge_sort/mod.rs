@@ -2,6 +2,7 @@
 
 mod columns;
 mod options;
+mod parts;
 mod passes;
 mod plan;
 mod schedule;

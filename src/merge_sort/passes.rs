@@ -5,6 +5,7 @@ use std::ptr;
 
 use hipprim_config::{Shape, Sizes};
 
+use super::parts::{KEYS, SAMPLES, SECOND_KEYS, SPLITS, UNSORTED, VALUES, sample_stride};
 use super::schedule::{Pass, schedule};
 use crate::functor::Binding;
 use crate::kernels::Kernel;
@@ -14,14 +15,7 @@ use crate::sys::abi::{
     hipprim_key_table, hipprim_merge_params, hipprim_merge_pass, hipprim_partition_params,
     hipprim_sort_io, hipprim_sort_tiles_params,
 };
-use crate::{Arch, Error, Layout, MergeSortConfig, Result};
-
-const KEYS: &str = "keys";
-const SECOND_KEYS: &str = "second keys";
-const VALUES: &str = "values";
-const SAMPLES: &str = "key samples";
-const SPLITS: &str = "splits";
-const UNSORTED: &str = "unsorted flag";
+use crate::{Arch, Error, MergeSortConfig, Result};
 
 /// Null `keys_out` drops the keys, and null `values_in` stands for 0, 1, 2 and so on.
 #[derive(Clone, Copy)]
@@ -40,28 +34,6 @@ impl Arrays {
     pub(super) fn values(self, values_in: *const c_void, values_out: *mut c_void) -> Self {
         Self { values_in, values_out, ..self }
     }
-}
-
-/// Sparse enough to keep the scratch within 2% of the data.
-fn sample_stride(key_bytes: usize) -> usize {
-    (512 / key_bytes).next_power_of_two().clamp(64, 256)
-}
-
-pub(super) fn layout(
-    len: usize,
-    sizes: Sizes,
-    splits: usize,
-    outputs_keys: bool,
-) -> Option<Layout> {
-    let if_merge_path = |count: usize| if splits > 0 { count } else { 0 };
-    Layout::sequence([
-        Layout::array(KEYS, len, sizes.key),
-        Layout::array(SECOND_KEYS, if outputs_keys { 0 } else { len }, sizes.key),
-        Layout::array(VALUES, len, sizes.value),
-        Layout::array(SAMPLES, if_merge_path(len / sample_stride(sizes.key)), sizes.key),
-        Layout::array(SPLITS, splits, 8),
-        Layout::aligned(UNSORTED, if_merge_path(1), 8, 8),
-    ])
 }
 
 enum Merge {
@@ -114,7 +86,7 @@ impl<'a> Passes<'a> {
     /// # Safety
     ///
     /// `arrays` must hold `len` items of `sizes`, each output being its own input or apart from all,
-    /// and `scratch` must have the parts of [`layout`]. If the order is an indirect one,
+    /// and `scratch` must have the parts of [`layout`](super::parts::layout). If the order is an indirect one,
     /// `key_table` must hold its keys.
     pub(super) unsafe fn run(
         &self,
@@ -160,26 +132,8 @@ impl<'a> Passes<'a> {
                     )?;
                 },
                 Merge::Path { partition, merge } => {
-                    // If the first pass finds the runs in order, both sides then hold the result.
-                    // Only a last pass that must undo a flip still has work.
-                    let is_first = pass.run_len == config.sort_tile();
-                    let may_skip = !is_first && (passes_left > 0 || self.order.flip == 0);
-                    let (blocks, tiles_per_wave) =
-                        self.partition_grid(call, params.pass.tiles as usize);
-                    let search = hipprim_partition_params {
-                        pass: params.pass,
-                        keys: io.keys_in,
-                        len: len as u64,
-                        samples,
-                        sample_shift: io.sample_shift,
-                        tiles_per_wave,
-                        report_unsorted: if is_first && passes_left > 0 {
-                            unsorted
-                        } else {
-                            ptr::null_mut()
-                        },
-                        only_if_unsorted: if may_skip { unsorted } else { ptr::null() },
-                    };
+                    let (blocks, search) = self.search(call, &params, samples, unsorted);
+                    let merge_blocks = self.merge_blocks(call, params.pass.tiles as usize);
                     // SAFETY: the layout has room for the pass's splits, and the merge clamps them.
                     unsafe {
                         call.launch(
@@ -191,7 +145,7 @@ impl<'a> Passes<'a> {
                         )?;
                         call.launch(
                             merge,
-                            self.merge_blocks(call, params.pass.tiles as usize),
+                            merge_blocks,
                             config.merge_block_size,
                             &params,
                             functors,
@@ -249,15 +203,37 @@ impl<'a> Passes<'a> {
         }
     }
 
-    /// Blocks, and tiles per wave. A wave's further tiles are cheaper than its first but follow it,
-    /// so it gets several only once there are waves enough to fill the device.
-    fn partition_grid(&self, call: &Call, tiles: usize) -> (usize, u32) {
+    /// The blocks and parameters of the partition that goes before `merge`.
+    fn search(
+        &self,
+        call: &Call,
+        merge: &hipprim_merge_params,
+        samples: *const c_void,
+        unsorted: *mut u64,
+    ) -> (usize, hipprim_partition_params) {
         const RESIDENT_WAVES_PER_UNIT: usize = 32;
-        let device = call.device();
-        let tiles_per_wave = tiles.div_ceil(device.compute_units() * RESIDENT_WAVES_PER_UNIT);
+        let (device, hipprim_merge_params { io, pass }) = (call.device(), *merge);
+        // A wave's further tiles are cheaper than its first but follow it, so it gets several only
+        // once there are waves enough to fill the device.
+        let tiles_per_wave =
+            (pass.tiles as usize).div_ceil(device.compute_units() * RESIDENT_WAVES_PER_UNIT);
         let waves_per_block =
             (self.config.partition_block_size / device.arch().wave_size()) as usize;
-        (tiles.div_ceil(tiles_per_wave * waves_per_block), tiles_per_wave as u32)
+        // If the first pass finds the runs in order, both sides then hold the result. Only a last
+        // pass that must undo a flip still has work.
+        let (is_first, is_last) = (pass.run_len == self.config.sort_tile() as u64, io.is_last != 0);
+        let may_skip = !is_first && (!is_last || self.order.flip == 0);
+        let params = hipprim_partition_params {
+            pass,
+            keys: io.keys_in,
+            len: io.len,
+            samples,
+            sample_shift: io.sample_shift,
+            tiles_per_wave: tiles_per_wave as u32,
+            report_unsorted: if is_first && !is_last { unsorted } else { ptr::null_mut() },
+            only_if_unsorted: if may_skip { unsorted } else { ptr::null() },
+        };
+        ((pass.tiles as usize).div_ceil(tiles_per_wave * waves_per_block), params)
     }
 
     /// With a ring of stages, only as many blocks as fit on the device at once.

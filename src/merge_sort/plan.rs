@@ -6,7 +6,8 @@ use std::ptr;
 
 use hipprim_config::{Config, MAX_MOVED_KEY_BYTES, MOVED_VALUE_BYTES, Sizes, Table};
 
-use super::passes::{self, Arrays, Passes};
+use super::parts;
+use super::passes::{Arrays, Passes};
 use super::schedule::most_splits;
 use crate::element::{check_index_width, index_bytes_for};
 use crate::functor::Binding;
@@ -96,7 +97,7 @@ impl<'a> SortPlan<'a> {
             None => self.table().most_up_to(self.arch, moved, len as u64, most_splits),
         };
         let outputs_keys = matches!(self.payload, Payload::Values(_));
-        let sorting = passes::layout(len, moved, splits as usize, outputs_keys);
+        let sorting = parts::layout(len, moved, splits as usize, outputs_keys);
         let gathering = Layout::array(COPY, len, gathered.key.max(gathered.value));
         Layout::sequence([
             Layout::array(INDICES, len, self.index_bytes()),

@@ -51,3 +51,11 @@ pub fn compose(first: Affine, then: Affine) -> Affine {
         steps: first.steps.wrapping_add(then.steps),
     }
 }
+
+/// Odd scales never multiply to zero, so every map shows in the result, and so does their order.
+pub fn affine_maps(len: usize) -> Vec<Affine> {
+    crate::data::noise::<Affine>(len, 5)
+        .into_iter()
+        .map(|map| Affine { scale: map.scale | 1, ..map })
+        .collect()
+}

@@ -3,7 +3,7 @@
 use hipprim::{
     BlockScan, MergeSort, MergeSortConfig, Order, ScanByKey, ScanByKeyConfig, Stream, Transfer,
 };
-use hipprim_tests::functors::{Affine, Compose, LESS, SumUnlessPoison, compose};
+use hipprim_tests::functors::{Compose, LESS, SumUnlessPoison, affine_maps, compose};
 use hipprim_tests::{around, assert_holds, data, dirty_scratch, reference, stream};
 
 use crate::scan;
@@ -130,14 +130,6 @@ fn scans_by_every_method_and_size_limit() {
             );
         }
     }
-}
-
-/// Odd scales never multiply to zero, so every map shows in the result, and so does their order.
-pub fn affine_maps(len: usize) -> Vec<Affine> {
-    data::noise::<Affine>(len, 5)
-        .into_iter()
-        .map(|map| Affine { scale: map.scale | 1, ..map })
-        .collect()
 }
 
 #[test]

@@ -1,10 +1,9 @@
 //! Scans with users' operators and equalities.
 
 use hipprim::{ScanByKey, f16, op};
-use hipprim_tests::functors::{Compose, Point, SameCell, WideSum, Within, compose};
+use hipprim_tests::functors::{Compose, Point, SameCell, WideSum, Within, affine_maps, compose};
 use hipprim_tests::{assert_holds, data, dirty_scratch, reference, stream};
 
-use crate::configs::affine_maps;
 use crate::custom_sort::points;
 
 const LEN: usize = 20_003;

@@ -2,13 +2,13 @@
 
 use bytemuck::Pod;
 use hipprim::{Key, MergeSort, Order, ScanByKey, op};
-use hipprim_tests::functors::{Compose, KeepLater, Walk, compose};
+use hipprim_tests::functors::{Compose, KeepLater, Walk, affine_maps, compose};
 use hipprim_tests::{assert_holds, data, reference, stream};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 
-use crate::configs::{affine_maps, check_sort, tiny_scan_configs, tiny_sort_configs};
+use crate::configs::{check_sort, tiny_scan_configs, tiny_sort_configs};
 use crate::scan;
 
 /// `PROPTEST_RNG_SEED` gives another seed.

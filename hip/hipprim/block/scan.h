@@ -15,8 +15,7 @@ class SegmentedScan {
         by_waves ? Shape::threads / wave_size : Shape::threads * Shape::rows;
 
 public:
-    // The fold of each wave, or of each run, until the first wave replaces it with the carry into
-    // it.
+    // Each wave's or run's fold, until the first wave replaces it with the carry into it.
     struct Shared {
         Fold<T> folds[parts];
     };
@@ -55,9 +54,7 @@ public:
         for (unsigned row = 0; row < Shape::rows; ++row) {
             const T last = items[row][Shape::run - 1];
             T previous = shared.folds[part_of(row)].value;
-            if constexpr (by_waves)
-                previous =
-                    rotate_up(select(lane_index() == wave_size - 1, last_of_row_before, last));
+            if constexpr (by_waves) previous = from_lane_before(last, last_of_row_before);
             last_of_row_before = last;
             HIPPRIM_UNROLL
             for (unsigned i = 0; i < Shape::run; ++i) {

@@ -8,8 +8,7 @@ HIPPRIM_BEGIN
 template <Transfer Method>
 constexpr bool uses_exchange = Method == Transfer::transpose || Method == Transfer::warp_transpose;
 
-// Shared memory for the transposing methods, with a gap after each row of even length to spread the
-// banks.
+// Shared memory for the transposing methods. A gap after each even row spreads the banks.
 template <class Shape, class T, Transfer Method>
 struct Exchange {
     static constexpr unsigned pitch = Shape::items | 1;
@@ -96,8 +95,8 @@ HIPPRIM_FN typename Shape::template Rows<T> block_load(const void* array, TileRa
         for (unsigned i = 0; i < Shape::items; ++i) items[0][i] = exchange.own(i);
         return items;
     } else {
-        return load_runs<Shape, Shape::rows, Shape::load == Transfer::vectorize>(tile, range.count,
-                                                                                 0);
+        constexpr bool vectorize = Shape::load == Transfer::vectorize;
+        return load_runs<Shape, Shape::rows, vectorize>(tile, range.count, 0);
     }
 }
 

@@ -16,16 +16,14 @@ constexpr unsigned rows_at_once = rows_at_once<Shape, Key, Bytes, Rows - 1>;
 template <class Shape, class Key, unsigned Bytes, unsigned Rows>
 constexpr unsigned rows_at_once<Shape, Key, Bytes, Rows, true> = Rows;
 
-// `last_key` is the key before these rows in the wave's last lane, and becomes that for the next
-// rows.
+// In the wave's last lane, `last_key` is the key before these rows, and then their last.
 template <class Shape, unsigned Rows, class Key, class Differ>
 HIPPRIM_FN typename Shape::Heads compare_neighbours(const Array<Array<Key, Shape::run>, Rows>& keys,
                                                     Key& last_key, Differ differ) {
     typename Shape::Heads heads = 0;
     HIPPRIM_UNROLL
     for (unsigned row = 0; row < Rows; ++row) {
-        Key previous =
-            rotate_up(select(lane_index() == wave_size - 1, last_key, keys[row][Shape::run - 1]));
+        Key previous = from_lane_before(keys[row][Shape::run - 1], last_key);
         HIPPRIM_UNROLL
         for (unsigned i = 0; i < Shape::run; ++i) {
             heads |= typename Shape::Heads(differ(previous, keys[row][i]))

@@ -26,8 +26,7 @@ HIPPRIM_FN void sort_row(const Tile& tile, unsigned count, const hipprim_sort_io
     }
 }
 
-// Leaves the first `count` items of `tile` sorted in the threads' rows, and `tile` free to be
-// written.
+// Leaves the first `count` items sorted in the threads' rows, and `tile` free to be written.
 template <class Tile, class Less>
 HIPPRIM_FN typename Tile::Row block_sort(Tile& tile, unsigned count, const hipprim_sort_io& io,
                                          const Less& less) {

@@ -85,6 +85,7 @@ private:
     template <class T>
     HIPPRIM_FN void load_whole_words(T* tile, const T* input, u64 whole_len) {
         constexpr unsigned size = sizeof(T), turns = (Tile::items * size + 15) / 16;
+        const char* const bytes = reinterpret_cast<const char*>(input);
         const unsigned words = slots[pieces] * size / 16;
         HIPPRIM_NO_UNROLL
         for (unsigned first = thread_index(); first < words; first += turns * Tile::threads) {
@@ -95,9 +96,7 @@ private:
                 const unsigned word = first + turn * Tile::threads;
                 const u64 byte = sources[piece_at(word * 16 / size)] * size + word * 16;
                 wanted[turn] = (word < words) & (byte < whole_len * size);
-                if (wanted[turn])
-                    loaded[turn] =
-                        load_aligned<Word16>(reinterpret_cast<const char*>(input) + byte);
+                if (wanted[turn]) loaded[turn] = load_aligned<Word16>(bytes + byte);
             }
             HIPPRIM_UNROLL
             for (unsigned turn = 0; turn < turns; ++turn) {
@@ -120,8 +119,8 @@ private:
         }
     }
 
-    u64 sources[pieces];  // added to a slot, gives its index in the input; may have wrapped below
-                          // zero
+    // Added to a slot, each gives its index in the input. It may have wrapped below zero.
+    u64 sources[pieces];
     unsigned slots[pieces + 1];
     unsigned firsts[pieces];
     unsigned counts_before[pieces + 1];

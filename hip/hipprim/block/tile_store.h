@@ -43,9 +43,9 @@ HIPPRIM_FN void store_tile(Tile& tile, typename Tile::Row& row, const hipprim_so
     tile.put(row);
     bulk_store_fence();
     block_barrier();
+    constexpr unsigned key_alignment = alignof(typename Tile::Key);
     if (io.keys_out)
-        store_from_shared<Tile::threads, alignof(typename Tile::Key)>(io.keys_out, first, tile.keys,
-                                                                      count);
+        store_from_shared<Tile::threads, key_alignment>(io.keys_out, first, tile.keys, count);
     if constexpr (Tile::has_values)
         store_from_shared<Tile::threads, 1>(io.values_out, first, tile.values, count);
     if (io.samples) store_samples(tile, io, first, count);

@@ -45,8 +45,7 @@ public:
     // Called by one whole wave. Tile 0 starts with a head, and gets no meaningful carry.
     template <class Op>
     HIPPRIM_FN T exchange(u32 tile, Fold<T> node_fold, const Op& op) const {
-        // With no head in this tile there is likely none nearby, and the next level will be needed
-        // too.
+        // With no head in this tile there is likely none nearby, so the next level is needed too.
         const bool polls_ahead = !node_fold.has_head;
         Fold<T> carry{};
         bool has_carry = false, is_last_tile_of_node = true;
@@ -111,10 +110,9 @@ private:
     template <class Op>
     HIPPRIM_FN static Fold<T> fold_siblings(const Seen& seen, unsigned siblings, const Op& op) {
         const unsigned lane = lane_index(), first = first_needed(seen);
+        const unsigned reach = lane >= first && lane < siblings ? lane - first : 0;
         T value = seen.value;
-        if (first + 1 < siblings)
-            value =
-                wave_scan<radix>(value, lane >= first && lane < siblings ? lane - first : 0, op);
+        if (first + 1 < siblings) value = wave_scan<radix>(value, reach, op);
         return {broadcast(value, siblings - 1), ballot(seen.status == with_head) != 0};
     }
 

@@ -24,9 +24,8 @@ struct Partition {
         u64 used = 0;
         for (u64 index = first; index < end; ++index) {
             const MergeTile tile(pass, u32(index));
-            if (has_work)
-                used = find_end(params, tile, lanes, used, index > first && tile.index_in_group > 0,
-                                less);
+            const bool follows_previous = index > first && tile.index_in_group > 0;
+            if (has_work) used = find_end(params, tile, lanes, used, follows_previous, less);
             if (lanes.probe() == 0) pass.splits[index * pass.runs + lanes.run()] = used;
         }
         if (params.report_unsorted) check_run_borders(params, grid, less);

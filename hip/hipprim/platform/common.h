@@ -7,8 +7,7 @@
 
 #include "abi.h"
 
-// The build names a namespace for each back end and crate, or the linker would merge their
-// templates.
+// Each back end of each crate has its own namespace, or the linker would merge their templates.
 #define HIPPRIM_BEGIN   \
     namespace hipprim { \
     inline namespace HIPPRIM_NAMESPACE {

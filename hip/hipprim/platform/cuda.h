@@ -102,8 +102,8 @@ public:
     HIPPRIM_FN void load(void* to, const void* from, unsigned bytes) {
         HIPPRIM_SM90(
             "mbarrier.expect_tx.relaxed.cta.shared::cta.b64 [%3], %2;"
-            "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, "
-            "[%3];"
+            "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes"
+            " [%0], [%1], %2, [%3];"
             :
             : "r"(shared_address(to)), "l"(from), "r"(bytes), "r"(address()));
     }
@@ -114,8 +114,8 @@ public:
 
     HIPPRIM_FN void wait(unsigned phase) {
         HIPPRIM_SM90(
-            "{ .reg .pred arrived; again: mbarrier.try_wait.parity.shared::cta.b64 arrived, [%0], "
-            "%1;"
+            "{ .reg .pred arrived;"
+            "again: mbarrier.try_wait.parity.shared::cta.b64 arrived, [%0], %1;"
             "@!arrived bra again; }"
             :
             : "r"(address()), "r"(phase));
@@ -161,13 +161,12 @@ __global__ __launch_bounds__(Kernel::max_threads, resident_blocks_v<Kernel>) voi
     // A kernel is let in while the one before it drains, and waits here for its results.
     HIPPRIM_SM90("griddepcontrol.wait; griddepcontrol.launch_dependents;" : :);
     const u64 block = u64(blockIdx.y) * gridDim.x + blockIdx.x;
+    using Shared = typename Kernel::Shared;
     if (block < blocks)
-        Kernel::run(params, functor, *reinterpret_cast<typename Kernel::Shared*>(shared),
-                    {block, blocks});
+        Kernel::run(params, functor, *reinterpret_cast<Shared*>(shared), {block, blocks});
 }
 
-// Raises a kernel's limit on shared memory, once for each device, and says whether it may start
-// early.
+// Raises a kernel's limit on shared memory, once a device, and says whether it may start early.
 template <class Kernel>
 cudaError_t prepare(bool& starts_early) {
     enum : u8 { unprepared, starts_late, overlaps };
@@ -176,13 +175,12 @@ cudaError_t prepare(bool& starts_early) {
     if (cudaError_t status = cudaGetDevice(&device)) return status;
     u8 state = device < 64 ? states[device].load() : u8(unprepared);
     if (state == unprepared) {
+        constexpr auto limit = cudaFuncAttributeMaxDynamicSharedMemorySize;
+        constexpr int bytes = sizeof(typename Kernel::Shared);
+        const auto entry = kernel_entry<Kernel>;
         cudaFuncAttributes attributes;
-        if (cudaError_t status = cudaFuncGetAttributes(&attributes, kernel_entry<Kernel>))
-            return status;
-        if (cudaError_t status = cudaFuncSetAttribute(kernel_entry<Kernel>,
-                                                      cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                                      sizeof(typename Kernel::Shared)))
-            return status;
+        if (cudaError_t status = cudaFuncGetAttributes(&attributes, entry)) return status;
+        if (cudaError_t status = cudaFuncSetAttribute(entry, limit, bytes)) return status;
         state = attributes.ptxVersion >= 90 ? overlaps : starts_late;
         if (device < 64) states[device] = state;
     }

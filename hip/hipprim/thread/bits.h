@@ -10,11 +10,6 @@ HIPPRIM_FN constexpr T lesser(T a, T b) {
     return b < a ? b : a;
 }
 
-template <class T>
-HIPPRIM_FN constexpr T greater(T a, T b) {
-    return a < b ? b : a;
-}
-
 // What is left of `total` from `start` on, but at most `most`.
 template <class T>
 HIPPRIM_FN T clamped_rest(T total, T start, T most) {

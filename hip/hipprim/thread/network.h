@@ -81,9 +81,7 @@ HIPPRIM_FN void sort_keys(Array<Key, Count>& keys, const Less& less) {
             has_zero |= keys[i] == 0;
             has_negative_zero |= keys[i] == sign_bit<Key>;
         }
-        if (has_nan | (has_zero & has_negative_zero)) {
-            return sort_stably(keys, origins, less);
-        }
+        if (has_nan | (has_zero & has_negative_zero)) return sort_stably(keys, origins, less);
         using Signed = std::make_signed_t<Key>;
         invert_negatives(keys);
         sort_unstably(keys, [](Key a, Key b) { return Signed(a) < Signed(b); });
@@ -93,8 +91,7 @@ HIPPRIM_FN void sort_keys(Array<Key, Count>& keys, const Less& less) {
     }
 }
 
-// Overwrites the keys from `real` on with the largest real one, so that a stable sort leaves them
-// last.
+// Overwrites the keys from `real` on with the largest real one, which a stable sort leaves last.
 template <class Key, unsigned Count, class Less>
 HIPPRIM_FN void pad_with_largest(Array<Key, Count>& keys, unsigned real, const Less& less) {
     Key largest = keys[0];

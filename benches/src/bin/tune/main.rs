@@ -1,5 +1,7 @@
 //! Times candidate configs on this GPU, and writes the best as a tuning file.
 
+mod variations;
+
 use std::fmt::Debug;
 use std::fs;
 use std::path::PathBuf;
@@ -20,6 +22,7 @@ use hipprim_bench::{cases, peer};
 use hipprim_config::file::TuningFile;
 use hipprim_config::{Row, Sizes, candidates};
 use indicatif::{ProgressBar, ProgressStyle};
+use variations::{merges, small_blocks, tile_sorts};
 
 /// Each band's first length, and the length that is timed for it.
 const BANDS: [(u64, usize); 5] =
@@ -200,59 +203,4 @@ impl Tuner {
         }
         Ok(best.0)
     }
-}
-
-fn changed(
-    mut config: MergeSortConfig,
-    change: impl FnOnce(&mut MergeSortConfig),
-) -> MergeSortConfig {
-    change(&mut config);
-    config
-}
-
-fn tile_sorts(
-    best: MergeSortConfig,
-    shapes: &[MergeSortConfig],
-    _len: usize,
-) -> Vec<MergeSortConfig> {
-    let with = |shape: &MergeSortConfig| {
-        changed(best, |config| {
-            (config.sort_block_size, config.sort_items_per_thread) =
-                (shape.sort_block_size, shape.sort_items_per_thread)
-        })
-    };
-    shapes.iter().map(with).collect()
-}
-
-/// Every merge-path shape, and the odd-even merge for the whole band if it is short enough to have a chance.
-fn merges(best: MergeSortConfig, shapes: &[MergeSortConfig], len: usize) -> Vec<MergeSortConfig> {
-    let with = |shape: &MergeSortConfig| {
-        changed(best, |config| {
-            (config.merge_block_size, config.merge_items_per_thread) =
-                (shape.merge_block_size, shape.merge_items_per_thread);
-            (config.runs_per_pass, config.stages, config.merge_path_above) =
-                (shape.runs_per_pass, shape.stages, 0);
-        })
-    };
-    let odd_even =
-        (len <= 1 << 20).then(|| changed(best, |config| config.merge_path_above = 4 * len as u64));
-    odd_even.into_iter().chain(shapes.iter().map(with)).collect()
-}
-
-fn small_blocks(
-    best: MergeSortConfig,
-    _shapes: &[MergeSortConfig],
-    len: usize,
-) -> Vec<MergeSortConfig> {
-    let with = |threads: u32| {
-        changed(best, |config| {
-            let is_merge_path = len as u64 > config.merge_path_above;
-            *(if is_merge_path {
-                &mut config.partition_block_size
-            } else {
-                &mut config.odd_even_block_size
-            }) = threads;
-        })
-    };
-    [64, 128, 256, 512].map(with).into()
 }

@@ -1,0 +1,62 @@
+//! The challengers of a sort's best config so far. Each function varies one of its kernels.
+
+use hipprim::MergeSortConfig;
+
+fn changed(
+    mut config: MergeSortConfig,
+    change: impl FnOnce(&mut MergeSortConfig),
+) -> MergeSortConfig {
+    change(&mut config);
+    config
+}
+
+pub fn tile_sorts(
+    best: MergeSortConfig,
+    shapes: &[MergeSortConfig],
+    _len: usize,
+) -> Vec<MergeSortConfig> {
+    let with = |shape: &MergeSortConfig| {
+        changed(best, |config| {
+            (config.sort_block_size, config.sort_items_per_thread) =
+                (shape.sort_block_size, shape.sort_items_per_thread)
+        })
+    };
+    shapes.iter().map(with).collect()
+}
+
+/// Every merge-path shape, and the odd-even merge for the whole band if it is short enough to have a chance.
+pub fn merges(
+    best: MergeSortConfig,
+    shapes: &[MergeSortConfig],
+    len: usize,
+) -> Vec<MergeSortConfig> {
+    let with = |shape: &MergeSortConfig| {
+        changed(best, |config| {
+            (config.merge_block_size, config.merge_items_per_thread) =
+                (shape.merge_block_size, shape.merge_items_per_thread);
+            (config.runs_per_pass, config.stages, config.merge_path_above) =
+                (shape.runs_per_pass, shape.stages, 0);
+        })
+    };
+    let odd_even =
+        (len <= 1 << 20).then(|| changed(best, |config| config.merge_path_above = 4 * len as u64));
+    odd_even.into_iter().chain(shapes.iter().map(with)).collect()
+}
+
+pub fn small_blocks(
+    best: MergeSortConfig,
+    _shapes: &[MergeSortConfig],
+    len: usize,
+) -> Vec<MergeSortConfig> {
+    let with = |threads: u32| {
+        changed(best, |config| {
+            let is_merge_path = len as u64 > config.merge_path_above;
+            *(if is_merge_path {
+                &mut config.partition_block_size
+            } else {
+                &mut config.odd_even_block_size
+            }) = threads;
+        })
+    };
+    [64, 128, 256, 512].map(with).into()
+}
