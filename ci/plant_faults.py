@@ -108,7 +108,7 @@ FAULTS = [
         "src/runtime/call.rs",
         "self.0.wait_for(&owner.record(false)?)?;",
         "if !FAULT { self.0.wait_for(&owner.record(false)?)?; }",
-        "runtime::a_buffer_may_be_used_on_another_stream",
+        "runtime::a_call_waits_for_its_buffers_stream",
         "--defer",
     ),
     Fault(
@@ -116,8 +116,15 @@ FAULTS = [
         "src/runtime/call.rs",
         "owner.wait_for(&done)",
         "if FAULT { Ok(()) } else { owner.wait_for(&done) }",
-        "runtime::a_buffer_may_be_used_on_another_stream",
+        "runtime::a_buffers_stream_waits_for_the_call",
         "--defer",
+    ),
+    Fault(
+        "an event that lets its stream go",
+        "src/runtime/event.rs",
+        "stream: self.clone()",
+        "stream: if FAULT { self.device().stream()? } else { self.clone() }",
+        "runtime::an_event_keeps_its_stream_alive",
     ),
     Fault(
         "a skipped last pass that had a flip to undo",

@@ -89,6 +89,26 @@ fn an_event_keeps_its_stream_alive() {
     assert_eq!(same_stream.upload(&[7u8]).unwrap().to_vec().unwrap(), [7]);
 }
 
+/// Here and in the next test nothing is freed on the way, as a free waits for every stream.
+#[test]
+fn a_call_waits_for_its_buffers_stream() {
+    let (owner, user) = (stream(), stream());
+    let (mut source, mut copy) = (owner.zeros(1000).unwrap(), user.zeros(1000).unwrap());
+    owner.fill(&mut source, 7u32).unwrap();
+    user.copy(&source, &mut copy).unwrap();
+    assert_holds(&copy, &[7; 1000], "copied after the fill");
+}
+
+#[test]
+fn a_buffers_stream_waits_for_the_call() {
+    let (owner, user) = (stream(), stream());
+    let (mut source, mut copy) = (owner.upload(&[7u32; 1000]).unwrap(), user.zeros(1000).unwrap());
+    user.copy(&source, &mut copy).unwrap();
+    owner.fill(&mut source, 0).unwrap();
+    owner.synchronize().unwrap();
+    assert_holds(&copy, &[7; 1000], "copied before the fill");
+}
+
 #[test]
 fn a_buffer_may_be_used_on_another_stream() {
     let (owner, other, keys) = (stream(), stream(), data::keys::<u32>(9000, 3));
