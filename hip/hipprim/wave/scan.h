@@ -32,9 +32,10 @@ HIPPRIM_FN T wave_scan(T value, unsigned reach, const Op& op) {
 // An inclusive scan that starts afresh at each lane in `heads`.
 template <unsigned Lanes = wave_size, class T, class Op>
 HIPPRIM_FN T wave_scan_segments(const T& value, LaneMask heads, const Op& op) {
-    const unsigned lane = lane_index();
-    return wave_scan<Lanes>(value, lane - highest_bit(LaneMask((heads & lanes_through(lane)) | 1)),
-                            op);
+    // With this lane's bit moved to the top, the leading zeros are the distance to its head.
+    constexpr unsigned top = wave_size - 1;
+    const LaneMask heads_so_far = (heads | 1) << (top - lane_index());
+    return wave_scan<Lanes>(value, top - highest_bit(heads_so_far), op);
 }
 
 // What a stretch of items hands on: the fold from its last segment head, or from its start.
