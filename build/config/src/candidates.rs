@@ -39,28 +39,26 @@ pub fn scan_by_key(arch: &Arch, sizes: Sizes) -> Vec<ScanByKeyConfig> {
     if ![4, 8].contains(&sizes.value) {
         return Vec::new();
     }
+    let items = |thread_bytes: u32| thread_bytes / sizes.value as u32;
+    let config = |threads: u32, items: u32, method: Transfer| {
+        ScanByKeyConfig::from_parts(
+            [threads, items],
+            [method; 2],
+            BlockScan::WarpScan,
+            u32::MAX.into(),
+        )
+    };
+    let thread_bytes: &[u32] = match arch.backend() {
+        Backend::Cuda => &[16, 32, 64, 96, 128, 192, 256, 320],
+        _ => &[16, 32, 64, 96, 128, 192],
+    };
     let mut configs = Vec::new();
-    let most_bytes = if arch.backend() == Backend::Cuda { 352 } else { 192 };
-    for threads in [128, 256] {
-        for thread_bytes in [16, 32, 64, 96, 128, 192, 256, 288, 320, 352]
-            .into_iter()
-            .filter(|&bytes| bytes <= most_bytes)
-        {
-            let items = thread_bytes / sizes.value as u32;
-            let config = |items, method| {
-                ScanByKeyConfig::from_parts(
-                    [threads, items],
-                    [method; 2],
-                    BlockScan::WarpScan,
-                    u32::MAX.into(),
-                )
-            };
-            configs.push(config(items, Transfer::Vectorize));
-            if threads == 256 && [64, 96].contains(&thread_bytes) {
-                configs.push(config(items - 1, Transfer::WarpTranspose));
-            }
-        }
+    for threads in [128, 256, 512] {
+        configs.extend(
+            thread_bytes.iter().map(|&bytes| config(threads, items(bytes), Transfer::Vectorize)),
+        );
     }
+    configs.extend([64, 96].map(|bytes| config(256, items(bytes) - 1, Transfer::WarpTranspose)));
     workable(configs, arch, sizes)
 }
 
