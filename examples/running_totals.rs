@@ -3,12 +3,14 @@
 //!
 //! `running_totals FILE KEY VALUE` writes `row,key,total`. With no arguments it uses a sample.
 
-use std::io::{self, BufWriter, Write};
-use std::str::FromStr;
-use std::{env, fs, process::ExitCode};
+mod sheet;
 
-use anyhow::{Context, Result, anyhow, bail};
+use std::io::{self, BufWriter, Write};
+use std::{env, process::ExitCode};
+
+use anyhow::{Context, Result, bail};
 use hipprim::{Device, op};
+use sheet::Sheet;
 
 #[derive(Debug, Default, PartialEq)]
 struct Table {
@@ -35,11 +37,13 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result<()> {
-    let (table, shown) = match &env::args().skip(1).collect::<Vec<_>>()[..] {
+    let (table, shown) = match &env::args_os().skip(1).collect::<Vec<_>>()[..] {
         [] => (sample(), 8),
         [path, key, value] => {
-            let read = || read_table(&fs::read(path)?, key, value);
-            (read().with_context(|| path.clone())?, usize::MAX)
+            let (key, value) = (&*key.to_string_lossy(), &*value.to_string_lossy());
+            let read =
+                || Table::from_sheet(&Sheet::open(path.as_ref(), &[key, value])?, key, value);
+            (read().with_context(|| path.display().to_string())?, usize::MAX)
         }
         _ => bail!(
             "give FILE KEY VALUE: a CSV file with a header, its integer column to sort by, and its number column to total"
@@ -86,78 +90,38 @@ fn sample() -> Table {
     Table { keys, values }
 }
 
-fn read_table(file: &[u8], key: &str, value: &str) -> Result<Table> {
-    let mut reader =
-        csv::ReaderBuilder::new().trim(csv::Trim::All).flexible(true).from_reader(file);
-    let header = reader.byte_headers()?.clone();
-    let at_line = |record: &csv::ByteRecord, problem: String| {
-        anyhow!("line {}{problem}", line_of(file, record))
-    };
-    let [key, value] = [key, value]
-        .map(|name| Column::find(&header, name).map_err(|problem| at_line(&header, problem)));
-    let (key, value, mut table) = (key?, value?, Table::default());
-    for record in reader.byte_records() {
-        let record = record?;
-        let refuse = |problem| at_line(&record, problem);
-        if record.len() != header.len() {
-            return Err(refuse(format!(
-                " has {} cells, but the header has {}",
-                record.len(),
-                header.len()
-            )));
-        }
-        table.keys.push(key.parse(&record, "a 64-bit integer", |_| true).map_err(refuse)?);
-        table.values.push(
-            value
-                .parse(&record, "a number like 1234.5", |value: &f64| value.is_finite())
-                .map_err(refuse)?,
-        );
-    }
-    Ok(table)
-}
-
-/// The reader's own count leaves out the line ends that it skips before a record.
-fn line_of(file: &[u8], record: &csv::ByteRecord) -> u64 {
-    record.position().map_or(1, |position| {
-        let skipped =
-            file[position.byte() as usize..].iter().take_while(|byte| b"\r\n".contains(byte));
-        position.line() + skipped.filter(|&&byte| byte == b'\n').count() as u64
-    })
-}
-
-/// Its errors follow on from "line N".
-struct Column<'a> {
-    name: &'a str,
-    index: usize,
-}
-
-impl<'a> Column<'a> {
-    fn find(header: &csv::ByteRecord, name: &'a str) -> Result<Self, String> {
-        let names: Vec<_> = header.iter().map(String::from_utf8_lossy).collect();
-        match (0..names.len()).filter(|&index| names[index] == name).collect::<Vec<_>>()[..] {
-            [index] => Ok(Self { name, index }),
-            [] => Err(format!(
-                ": there is no column `{name}`; read as comma-separated UTF-8, the header has {names:?}"
-            )),
-            _ => Err(format!(": more than one column is named `{name}`; rename one")),
-        }
-    }
-
-    fn parse<T: FromStr>(
-        &self,
-        record: &csv::ByteRecord,
-        wanted: &str,
-        is_allowed: fn(&T) -> bool,
-    ) -> Result<T, String> {
-        let cell = String::from_utf8_lossy(&record[self.index]);
-        let number = cell.parse().ok().filter(is_allowed);
-        number.ok_or_else(|| format!(", column `{}`: `{cell}` is not {wanted}", self.name))
+impl Table {
+    fn from_sheet(sheet: &Sheet, key: &str, value: &str) -> Result<Self> {
+        Ok(Self {
+            keys: sheet.column(key, "a 64-bit integer", |_| true)?,
+            values: sheet.column(value, "a number like 1234.5", |value: &f64| value.is_finite())?,
+        })
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn read_table(file: &[u8], key: &str, value: &str) -> Result<Table> {
+        Table::from_sheet(&Sheet::parse(file, &[key, value])?, key, value)
+    }
+
+    #[test]
+    fn a_file_as_people_save_it_reads_as_the_clean_one() {
+        let utf_16 = "\u{feff}k\tv\r\n1\t2.5\r\n".encode_utf16().flat_map(u16::to_le_bytes);
+        for file in [
+            &b"K;V\n1;2.5\n"[..],
+            b"Sales, March\n,\nk,v\n,\n1,2.5,\n , \n",
+            b"sep=;\rk;K;v\r1;9;2.5",
+            &utf_16.collect::<Vec<_>>(),
+        ] {
+            assert_eq!(
+                read_table(file, "k", "v").unwrap(),
+                Table { keys: vec![1], values: vec![2.5] }
+            );
+        }
+    }
 
     #[test]
     fn totals_run_within_each_key_in_row_order() {
@@ -177,7 +141,12 @@ mod tests {
         assert_eq!(error("k,v\n1,2\n1.5,2\n"), "line 3, column `k`: `1.5` is not a 64-bit integer");
         assert!(error("k,v\r\n1,2\r\n\r\n1,NaN\r\n").starts_with("line 4, column `v`: `NaN`"));
         assert!(error("k,v\r\n1,2\r\n1,\r\n").starts_with("line 3, column `v`: ``"));
-        assert!(error("k;v\n1;2\n").starts_with("line 1: there is no column `k`"));
+        assert!(error("k|v\n1|2\n").starts_with("no row has all the columns"));
+        assert_eq!(
+            error("k;v\n1;1,234\n"),
+            "line 2, column `v`: `1,234` is not a number like 1234.5"
+        );
+        assert!(error("k,v\n1,2,5\n").starts_with("line 2 has 3 cells"));
         assert!(error("k,v,v\n").contains("more than one column is named `v`"));
         assert!(error("k,v\n1\n").starts_with("line 2 has 1 cells"));
     }
