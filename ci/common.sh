@@ -6,10 +6,11 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-# Each compiler reads its own variable. Users' builds never get these.
-export CXXFLAGS="-Wall -Wextra -Werror"
-export HIPCC_COMPILE_FLAGS_APPEND="-Wall -Wextra -Werror"
-export NVCC_APPEND_FLAGS="-Werror=all-warnings -Xcompiler=-Wall,-Wextra,-Werror"
+# Each compiler reads its own variable. Warnings are errors only with HIPPRIM_DENY_WARNINGS, which
+# CI sets for the compilers that it knows: a newer one must not fail an owner's checks.
+export CXXFLAGS="-Wall -Wextra${HIPPRIM_DENY_WARNINGS:+ -Werror}"
+export HIPCC_COMPILE_FLAGS_APPEND=$CXXFLAGS
+export NVCC_APPEND_FLAGS="-Xcompiler=${CXXFLAGS// /,}${HIPPRIM_DENY_WARNINGS:+ -Werror=all-warnings}"
 
 # Every ROCm script builds the same packages and features, so that they share one build.
 # shellcheck disable=SC2034
@@ -20,6 +21,12 @@ step() { printf '\n== %s (at %d s)\n' "$*" "$SECONDS" >&2; }
 die() {
     echo "$0: $*" >&2
     exit 1
+}
+
+# refuses PATTERN COMMAND...: it must fail and say that. All that it said is left in $message.
+refuses() {
+    message=$("${@:2}" 2>&1) && die "\`${*:2}\` did not fail with: $1"
+    grep -m 1 -- "$1" <<<"$message" || die "$message"
 }
 
 needs_simulator() { [[ -n ${HIPPRIM_SIMULATOR:-} ]] || die "set HIPPRIM_SIMULATOR: a real GPU cannot be made to do this"; }

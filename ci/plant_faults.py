@@ -45,9 +45,9 @@ FAULTS = [
     ),
     Fault(
         "a missing barrier between merge levels",
-        "hip/hipprim/block/merge.h",
-        "block_barrier();\n        if (2 * width >= runs)",
-        "if (!FAULT) block_barrier();\n        if (2 * width >= runs)",
+        "hip/hipprim/block/merge_row.h",
+        "    }\n    block_barrier();\n}",
+        "    }\n    if (!FAULT) block_barrier();\n}",
         "known_faults::nothing_is_read_past_the_end",
         "--lds-races",
     ),

@@ -1,6 +1,6 @@
 //! Totals sales by shop in memory, and on a stream, that hipprim does not own.
 //!
-//! With `--features rocm` they belong to `hip-sys`, whose own copies are queued before and after
+//! With `--features rocm` they come straight from HIP, and its copies are queued before and after
 //! hipprim's work with no wait between. On the host they are plain vectors.
 
 use std::ffi::c_void;
@@ -35,13 +35,27 @@ unsafe fn total_by_shop(
 }
 
 #[cfg(feature = "rocm")]
-fn with_hip_sys(device: &Device, shops: &[u32], sales: &mut [u32]) -> Result<()> {
-    use hip_sys::hiprt::hipMemcpyKind::{hipMemcpyDeviceToHost, hipMemcpyHostToDevice};
-    use hip_sys::hiprt::*;
+fn with_hip(device: &Device, shops: &[u32], sales: &mut [u32]) -> Result<()> {
+    type Handle = *mut c_void;
+    const TO_DEVICE: i32 = 1;
+    const TO_HOST: i32 = 2;
+    unsafe extern "C" {
+        fn hipSetDevice(ordinal: i32) -> i32;
+        fn hipStreamCreate(stream: *mut Handle) -> i32;
+        fn hipStreamSynchronize(stream: Handle) -> i32;
+        fn hipStreamDestroy(stream: Handle) -> i32;
+        fn hipMalloc(memory: *mut Handle, bytes: usize) -> i32;
+        fn hipFree(memory: Handle) -> i32;
+        fn hipMemcpyAsync(
+            to: Handle,
+            from: *const c_void,
+            bytes: usize,
+            kind: i32,
+            stream: Handle,
+        ) -> i32;
+    }
 
-    let check = |status: hipError_t| {
-        if status == hipError_t::hipSuccess { Ok(()) } else { bail!("HIP failed: {status:?}") }
-    };
+    let check = |code: i32| if code == 0 { Ok(()) } else { bail!("HIP failed with code {code}") };
     let (null, bytes) = (std::ptr::null_mut(), size_of_val(shops));
     let (mut stream, mut device_shops, mut device_sales) = (std::ptr::null_mut(), null, null);
     // SAFETY: each allocation has `bytes`, and is freed only after the stream has been waited for.
@@ -50,22 +64,10 @@ fn with_hip_sys(device: &Device, shops: &[u32], sales: &mut [u32]) -> Result<()>
         check(hipStreamCreate(&mut stream))?;
         for (memory, items) in [(&mut device_shops, shops), (&mut device_sales, sales)] {
             check(hipMalloc(memory, bytes))?;
-            check(hipMemcpyAsync(
-                *memory,
-                items.as_ptr().cast(),
-                bytes,
-                hipMemcpyHostToDevice,
-                stream,
-            ))?;
+            check(hipMemcpyAsync(*memory, items.as_ptr().cast(), bytes, TO_DEVICE, stream))?;
         }
-        total_by_shop(device, stream.cast(), device_shops, device_sales, || {
-            check(hipMemcpyAsync(
-                sales.as_mut_ptr().cast(),
-                device_sales,
-                bytes,
-                hipMemcpyDeviceToHost,
-                stream,
-            ))?;
+        total_by_shop(device, stream, device_shops, device_sales, || {
+            check(hipMemcpyAsync(sales.as_mut_ptr().cast(), device_sales, bytes, TO_HOST, stream))?;
             check(hipStreamSynchronize(stream))
         })?;
         [hipFree(device_shops), hipFree(device_sales), hipStreamDestroy(stream)]
@@ -94,7 +96,7 @@ fn main() -> Result<()> {
     let device = Device::preferred()?;
     match device.backend() {
         #[cfg(feature = "rocm")]
-        Backend::Rocm => with_hip_sys(&device, &shops, &mut sales)?,
+        Backend::Rocm => with_hip(&device, &shops, &mut sales)?,
         // SAFETY: the host's device memory is plain memory, and its work is done when a call returns.
         Backend::Host => unsafe {
             total_by_shop(

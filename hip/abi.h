@@ -64,13 +64,25 @@ typedef struct hipprim_merge_pass {
 
 typedef struct hipprim_sort_tiles_params {
     hipprim_sort_io io;
-    uint64_t* unsorted;  // cleared here, for the first partition to set
+    uint64_t* flags;  // cleared here, for later steps to set
+    uint64_t flag_words;
 } hipprim_sort_tiles_params;
 
 typedef struct hipprim_merge_params {
     hipprim_sort_io io;
     hipprim_merge_pass pass;
+    // The rest is for users' comparators only.
+    uint64_t* contradicted;  // set if the pass may have lost items
+    uint32_t* claimed;       // the odd-even merge's: a bit for each place in the output
+    uint32_t passes_before;
 } hipprim_merge_params;
+
+typedef struct hipprim_undo_pass_params {
+    hipprim_sort_io io;
+    const uint64_t* contradicted;
+    uint32_t key_bytes;
+    uint32_t value_bytes;
+} hipprim_undo_pass_params;
 
 typedef struct hipprim_partition_params {
     hipprim_merge_pass pass;
@@ -97,6 +109,8 @@ enum {
     // The shape of the kernels that treat each item or word on its own.
     HIPPRIM_MAP_THREADS = 256,
     HIPPRIM_MAP_ITEMS = 4,
+    HIPPRIM_REPEAT_TURNS = 16,
+    HIPPRIM_REPEAT_ITEM_WORDS = 512,
 };
 
 // Keys as far as built-in equality cares.
@@ -130,9 +144,9 @@ typedef struct hipprim_mark_heads_params {
 typedef struct hipprim_permute_params {
     const void* source;
     void* output;
-    const void* indices;  // null stands for all zeros
-    uint64_t len;         // of the indices
-    uint64_t limit;       // the length of the array that they index
+    const void* indices;
+    uint64_t len;    // of the indices
+    uint64_t limit;  // the length of the array that they index
     uint64_t words_per_item;
     uint32_t word_bytes;
     uint32_t index_bytes;
@@ -147,14 +161,31 @@ typedef struct hipprim_fill_params {
     uint32_t count_up;  // writes 0, 1, 2, ... instead
 } hipprim_fill_params;
 
+typedef struct hipprim_repeat_params {
+    void* output;
+    uint64_t bytes;
+    uint64_t item_bytes;
+    uint64_t stride;             // 16-byte words that make a whole number of items
+    const void* item_in_memory;  // if null, it is in `item`
+    uint32_t item[HIPPRIM_REPEAT_ITEM_WORDS];
+} hipprim_repeat_params;
+
 // ---- The GPU runtime ----
 
 typedef struct hipprim_device_info {
     char name[256];
     char arch[256];
     uint64_t memory_bytes;
-    uint32_t compute_units;
+    uint32_t multiprocessors;
+    uint32_t is_integrated;
 } hipprim_device_info;
+
+// What `enter_device` found current on its thread.
+typedef struct hipprim_device_before {
+    void* context;
+    int device;
+    int was_replaced;
+} hipprim_device_before;
 
 // Each call returns the runtime's own code, 0 for success. Streams and events are its own handles.
 typedef struct hipprim_runtime {
@@ -162,8 +193,8 @@ typedef struct hipprim_runtime {
     const char* (*describe)(int code);
     int (*device_count)(int* count);
     int (*device_info)(int device, hipprim_device_info* info);
-    int (*get_device)(int* device);
-    int (*set_device)(int device);
+    int (*enter_device)(int device, hipprim_device_before* before);
+    int (*leave_device)(const hipprim_device_before* before);  // only if it `was_replaced`
     int (*allocate)(void** memory, size_t bytes);
     int (*release)(void* memory);
     int (*copy)(void* to, const void* from, size_t bytes, void* stream);

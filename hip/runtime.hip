@@ -1,7 +1,9 @@
 // The runtime calls behind hipprim_runtime, compiled against the installed HIP or CUDA headers.
 #include <cstdio>
+#include <thread>
 
 #include "abi.h"
+#include "hipprim/platform/current_device.h"
 #include "hipprim/platform/runtime_names.h"
 
 namespace {
@@ -31,12 +33,16 @@ int device_info(int device, hipprim_device_info* info) {
     snprintf(info->name, sizeof info->name, "%s", properties.name);
     write_arch_name(info->arch, sizeof info->arch, properties);
     info->memory_bytes = properties.totalGlobalMem;
-    info->compute_units = properties.multiProcessorCount;
+    info->multiprocessors = properties.multiProcessorCount;
+    info->is_integrated = properties.integrated;
     return 0;
 }
 
-int get_device(int* device) { return report(HIPPRIM_GPU(GetDevice)(device)); }
-int set_device(int device) { return report(HIPPRIM_GPU(SetDevice)(device)); }
+int enter_device(int device, hipprim_device_before* before) {
+    return report(make_current(device, *before));
+}
+
+int leave_device(const hipprim_device_before* before) { return report(restore_current(*before)); }
 int allocate(void** memory, size_t bytes) { return report(HIPPRIM_GPU(Malloc)(memory, bytes)); }
 int release(void* memory) { return report(HIPPRIM_GPU(Free)(memory)); }
 
@@ -58,13 +64,16 @@ int stream_create(void** stream) {
 
 int stream_destroy(void* stream) { return report(HIPPRIM_GPU(StreamDestroy)(Stream(stream))); }
 
-// Unless the thread's mode is relaxed, a capture on any other stream makes this fail without
-// waiting, which could leave a copy from borrowed memory in flight.
-int stream_synchronize(void* stream) {
+// Unless the thread's mode is relaxed, a capture on any other stream makes a wait fail without
+// waiting, which could leave a copy from borrowed memory in flight. A runtime that cannot change
+// the mode still gets to wait.
+template <class Wait>
+int despite_captures(Wait wait) {
     auto mode = HIPPRIM_GPU(StreamCaptureModeRelaxed);
-    if (int code = report(HIPPRIM_GPU(ThreadExchangeStreamCaptureMode)(&mode))) return code;
-    const int waited = report(HIPPRIM_GPU(StreamSynchronize)(Stream(stream)));
-    const int restored = report(HIPPRIM_GPU(ThreadExchangeStreamCaptureMode)(&mode));
+    const bool is_relaxed = !report(HIPPRIM_GPU(ThreadExchangeStreamCaptureMode)(&mode));
+    const int waited = report(wait());
+    const int restored =
+        is_relaxed ? report(HIPPRIM_GPU(ThreadExchangeStreamCaptureMode)(&mode)) : 0;
     return waited ? waited : restored;
 }
 
@@ -94,7 +103,29 @@ int event_record(void* event, void* stream) {
     return report(HIPPRIM_GPU(EventRecord)(Event(event), Stream(stream)));
 }
 
-int event_synchronize(void* event) { return report(HIPPRIM_GPU(EventSynchronize)(Event(event))); }
+// HIP 5.7 ignores the thread's mode, and refuses every wait during a capture. It still answers
+// this.
+int poll(void* event) {
+    Status status;
+    while ((status = HIPPRIM_GPU(EventQuery)(Event(event))) == HIPPRIM_GPU(ErrorNotReady))
+        std::this_thread::yield();
+    return report(status);
+}
+
+int event_synchronize(void* event) {
+    const int code = despite_captures([=] { return HIPPRIM_GPU(EventSynchronize)(Event(event)); });
+    return code == HIPPRIM_GPU(ErrorStreamCaptureUnsupported) ? poll(event) : code;
+}
+
+int stream_synchronize(void* stream) {
+    int code = despite_captures([=] { return HIPPRIM_GPU(StreamSynchronize)(Stream(stream)); });
+    if (code != HIPPRIM_GPU(ErrorStreamCaptureUnsupported)) return code;
+    void* end = nullptr;
+    if ((code = event_create(&end, false))) return code;
+    if (!(code = event_record(end, stream))) code = poll(end);
+    (void)event_destroy(end);
+    return code;
+}
 
 int event_elapsed(float* milliseconds, void* start, void* end) {
     return report(HIPPRIM_GPU(EventElapsedTime)(milliseconds, Event(start), Event(end)));
@@ -107,8 +138,8 @@ extern "C" void HIPPRIM_RUNTIME(hipprim_runtime* runtime) {
                 describe,
                 device_count,
                 device_info,
-                get_device,
-                set_device,
+                enter_device,
+                leave_device,
                 allocate,
                 release,
                 copy,

@@ -13,7 +13,7 @@ use crate::kernels::KernelSet;
 /// The C++ functor of this name, and any conversion from its values to its output, must be sound
 /// for every bit pattern of its state and its operands, when called from many threads at once. It
 /// must return, throw nothing, write no memory but its own locals, and call no barrier or wave
-/// operation. A comparator need not be consistent for any of this to be safe.
+/// operation. A comparator need not be consistent: a sort keeps every item whatever it answers.
 pub unsafe trait Functor: Pod {}
 
 /// An order for keys of type `K`: an [`Order`](crate::Order), or one of your own
@@ -75,7 +75,7 @@ macro_rules! include_functors {
 }
 
 /// A functor's kernels and state, with its types erased.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Binding<'a> {
     pub(crate) kernels: &'static KernelSet,
     pub(crate) state: State<'a>,
@@ -83,7 +83,7 @@ pub struct Binding<'a> {
     pub(crate) flip: u128,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(crate) enum State<'a> {
     BuiltIn([u64; 2]),
     User(&'a [u8]),
@@ -97,6 +97,10 @@ impl<'a> Binding<'a> {
 
     pub(crate) fn built_in(kernels: &'static KernelSet, state: [u64; 2]) -> Self {
         Self { kernels, state: State::BuiltIn(state), flip: 0 }
+    }
+
+    pub(crate) fn is_users(&self) -> bool {
+        matches!(self.state, State::User(_))
     }
 
     pub(crate) fn state_pointer(&self) -> *const c_void {

@@ -1,5 +1,7 @@
 //! The compiled kernels, and the tables that they were compiled from.
 
+use std::sync::LazyLock;
+
 use hipprim_config::{Shape, Table};
 
 use crate::sys::abi::hipprim_launch;
@@ -13,7 +15,6 @@ pub(crate) mod built_in {
 }
 
 /// One instantiation of a kernel, on one back end.
-#[derive(Debug)]
 #[allow(missing_docs)]
 pub struct Kernel {
     pub shape: Shape,
@@ -22,7 +23,6 @@ pub struct Kernel {
 }
 
 /// All the kernels of one functor.
-#[derive(Debug)]
 #[allow(missing_docs)]
 pub struct KernelSet {
     pub tables: &'static [Table],
@@ -35,6 +35,7 @@ impl KernelSet {
     }
 
     pub(crate) fn find(&self, shape: Shape, arch: &Arch) -> Result<&'static Kernel> {
+        let arch = target(arch);
         let found = self
             .kernels
             .iter()
@@ -48,11 +49,25 @@ impl KernelSet {
 
 /// The architectures that this build holds kernels for, on all its back ends.
 pub fn built_archs() -> Vec<Arch> {
-    built_in::BUILT_ARCHS.iter().filter_map(|name| name.parse().ok()).collect()
+    BUILT.clone()
 }
 
-/// The device on which the default configs for `arch` were timed, or `None` if they were derived
-/// from resource limits.
+static BUILT: LazyLock<Vec<Arch>> =
+    LazyLock::new(|| built_in::BUILT_ARCHS.iter().filter_map(|name| name.parse().ok()).collect());
+
+/// The target whose kernels run on `arch`: itself, or else a generic one.
+pub(crate) fn built_target(arch: &Arch) -> Option<&'static Arch> {
+    let named = |name: &str| BUILT.iter().find(|built| built.name() == name);
+    named(arch.name()).or_else(|| named(arch.generic()?))
+}
+
+/// The architecture whose table and limits apply to `arch`.
+pub(crate) fn target(arch: &Arch) -> &Arch {
+    built_target(arch).unwrap_or(arch)
+}
+
+/// The device on which all the default configs for `arch` were timed, or `None` if any of them was
+/// not timed there.
 pub fn tuning_timed_on(arch: &Arch) -> Option<&'static str> {
-    Table::find(&built_in::TABLES, arch).timed_on.as_deref()
+    Table::find(&built_in::TABLES, target(arch)).timed_on.as_deref()
 }

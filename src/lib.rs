@@ -1,7 +1,27 @@
-#![doc = include_str!("../README.md")]
+//! A stable merge sort and scan by key for AMD GPUs: HIP kernels behind a safe, typed API. The same
+//! kernels run on NVIDIA GPUs, and on the CPU for tests.
+//!
+//! ```
+//! use hipprim::{Device, op};
+//!
+//! let stream = Device::preferred()?.stream()?;
+//! let mut keys = stream.upload(&[3u32, 1, 3, 2])?;
+//! let mut values = stream.upload(&[1.0f32, 2.0, 3.0, 4.0])?;
+//! let mut totals = stream.zeros::<f32>(keys.len())?;
+//!
+//! hipprim::merge_sort_pairs(&stream, &mut keys, &mut values)?;
+//! hipprim::inclusive_scan_by_key(&stream, &keys, &values, &mut totals, op::Sum)?;
+//! assert_eq!(totals.to_vec()?, [2.0, 4.0, 1.0, 4.0]);
+//! # Ok::<(), hipprim::Error>(())
+//! ```
+//!
+//! Turn on the `rocm` or `cuda` feature for a GPU. Start from [`Device`], [`Stream`] and [`Buffer`].
+//! Each job has a one-line call, and an options value under it such as [`MergeSort`] or
+//! [`ScanByKey`]. The manual is the `README.md` and the `docs` folder of the crate's source.
 
 mod element;
 mod error;
+mod fill;
 mod functor;
 mod kernels;
 mod layout;
@@ -50,3 +70,7 @@ pub mod __private {
 #[cfg(doctest)]
 #[doc = include_str!("../docs/interop.md")]
 mod interop_page {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+mod readme {}

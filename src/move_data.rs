@@ -1,4 +1,4 @@
-//! Gather, scatter and fill, for items of any size.
+//! Gather and scatter, for items of any size.
 
 use std::ffi::c_void;
 use std::ptr;
@@ -50,40 +50,6 @@ pub fn scatter<T: Pod, I: Index>(
     stream.call(&operands, |call| unsafe {
         call.permute(output.span().into(), indices.span().into(), source.span().address, true)
     })
-}
-
-impl Stream {
-    /// Queues the setting of every item to `value`.
-    pub fn fill<T: Pod>(&self, output: &mut DeviceSlice<T>, value: T) -> Result<()> {
-        let (span, value) = (output.span(), bytemuck::bytes_of(&value));
-        self.call(&[("output", span)], |call| {
-            if span.bytes() == 0 {
-                return Ok(());
-            }
-            let word_bytes = widest_word(span.item_bytes | span.address.addr());
-            let words = value.chunks(word_bytes);
-            // SAFETY: each write is of aligned words within `output`. The gather reads only the
-            // first item and writes only the rest.
-            unsafe {
-                if words.clone().all(|word| word == &value[..word_bytes]) {
-                    return call.fill(
-                        span.address,
-                        span.bytes() / word_bytes,
-                        &value[..word_bytes],
-                    );
-                }
-                for (index, word) in words.enumerate() {
-                    call.fill(span.address.wrapping_byte_add(index * word_bytes), 1, word)?;
-                }
-                let zeros = Array { address: ptr::null_mut(), len: span.len - 1, item_bytes: 4 };
-                call.gather(
-                    Array { len: 1, ..span.into() },
-                    zeros,
-                    span.address.wrapping_byte_add(span.item_bytes),
-                )
-            }
-        })
-    }
 }
 
 /// A bare array: an operand, or part of the scratch.
@@ -153,7 +119,9 @@ impl Call<'_> {
             scatter: scatter.into(),
         };
         // SAFETY: the kernel checks each index against `limit`; the rest is passed on to the caller.
-        unsafe { self.map(Shape::Permute, indices.len * words_per_item, &params) }
+        unsafe {
+            self.launch_mover(Shape::Permute, map_blocks(indices.len * words_per_item), &params)
+        }
     }
 
     /// `word` has 1, 2, 4, 8 or 16 bytes.
@@ -167,7 +135,7 @@ impl Call<'_> {
         };
         bytemuck::bytes_of_mut(&mut params.word)[..word.len()].copy_from_slice(word);
         // SAFETY: passed on to the caller.
-        unsafe { self.map(Shape::Fill, words, &params) }
+        unsafe { self.launch_mover(Shape::Fill, map_blocks(words), &params) }
     }
 
     /// Writes 0, 1, 2 and so on.
@@ -180,14 +148,17 @@ impl Call<'_> {
             count_up: 1,
         };
         // SAFETY: passed on to the caller.
-        unsafe { self.map(Shape::Fill, indices.len, &params) }
+        unsafe { self.launch_mover(Shape::Fill, map_blocks(indices.len), &params) }
     }
 
-    unsafe fn map<P>(&self, shape: Shape, len: usize, params: &P) -> Result<()> {
+    pub(crate) unsafe fn launch_mover<P>(
+        &self,
+        shape: Shape,
+        blocks: usize,
+        params: &P,
+    ) -> Result<()> {
         let kernel = MOVE_DATA.find(shape, self.device().arch())?;
         // SAFETY: these kernels take no functor; the rest is passed on to the caller.
-        unsafe {
-            self.launch(kernel, map_blocks(len), HIPPRIM_MAP_THREADS, params, [ptr::null(); 2])
-        }
+        unsafe { self.launch(kernel, blocks, HIPPRIM_MAP_THREADS, params, [ptr::null(); 2]) }
     }
 }

@@ -19,6 +19,8 @@ fn both_algorithms_replay_on_new_data_and_what_would_spoil_a_capture_is_refused(
     let mut scan_scratch =
         dirty_scratch(&stream, &ScanByKey::new().layout::<i16, u16>(op::Sum, LEN, arch).unwrap());
 
+    let (event, others_event) = (stream.record().unwrap(), other.record().unwrap());
+
     let work = || {
         MergeSort::new().scratch(&mut sort_scratch).pairs(&stream, &mut keys, &mut values).unwrap();
         let refusals = [
@@ -27,6 +29,10 @@ fn both_algorithms_replay_on_new_data_and_what_would_spoil_a_capture_is_refused(
             keys.to_vec().map(drop),
             stream.synchronize(),
             stream.record().map(drop),
+            event.synchronize(),
+            others_event.elapsed_since(&event).map(drop),
+            other.wait(&event),
+            stream.wait(&others_event),
             stream.fill(&mut foreign_keys, 1),
             other.fill(&mut keys, 1),
         ];

@@ -13,6 +13,8 @@ jobs:
     runs-on: ubuntu-latest
     # Debian 12 has the clang-format that the sources follow, and a hipcc.
     container: rust:1.95-bookworm
+    env:
+      HIPPRIM_DENY_WARNINGS: 1
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-go@v5

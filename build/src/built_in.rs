@@ -4,35 +4,36 @@ use std::path::Path;
 
 use hipprim_config::Backend;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::kernel_set::{Job, KernelSet, Type};
 use crate::library::Library;
 use crate::toolchain::Toolchain;
-use crate::{cargo, targets};
+use crate::{cargo, gpus, targets};
 
 /// Builds the kernels for `backends`, and writes `kernels.rs` into `OUT_DIR`.
 pub fn build_library(backends: &[Backend], with_candidates: bool) -> Result<()> {
+    if cargo::given("CARGO_CFG_TARGET_OS")? == "windows" {
+        return Err(Error::new(
+            "hipprim does not support Windows; build and run it on Linux, or in WSL2",
+        ));
+    }
     // docs.rs has no compilers, and links nothing.
     let backends = if cargo::setting("DOCS_RS").is_some() { &[] } else { backends };
     let toolchains =
         backends.iter().map(|&backend| Toolchain::discover(backend)).collect::<Result<Vec<_>>>()?;
-    if let Some(gpu) = targets::amd_gpus().first().filter(|_| !backends.contains(&Backend::Rocm)) {
-        println!(
-            "cargo::warning=this machine has an AMD GPU ({gpu}), but hipprim's `rocm` feature is off"
-        );
-    }
+    warn_of_idle_back_ends(backends)?;
 
     let include = Path::new(&cargo::given("CARGO_MANIFEST_DIR")?).join("hip");
     let library = Library {
         name: "hipprim",
         include: &include,
         toolchains: &toolchains,
-        header: None,
+        headers: &[],
         tuning_files: &[],
         gpu_sources: &[include.join("runtime.hip")],
     };
     let declarations = library.build(&groups(with_candidates))?;
-    toolchains.iter().for_each(Toolchain::link_runtime);
+    toolchains.iter().try_for_each(Toolchain::link_runtime)?;
 
     let archs: Vec<&str> =
         toolchains.iter().flat_map(Toolchain::archs).map(|arch| arch.name()).collect();
@@ -43,6 +44,23 @@ pub fn build_library(backends: &[Backend], with_candidates: bool) -> Result<()> 
     let target_ids: Vec<&str> = toolchains.iter().flat_map(Toolchain::target_ids).collect();
     println!("cargo::metadata=targets={}", target_ids.join(","));
     println!("cargo::metadata=include={}", include.display());
+    Ok(())
+}
+
+fn warn_of_idle_back_ends(backends: &[Backend]) -> Result<()> {
+    if let Some(gpu) = gpus::first_in_amd_driver().filter(|_| !backends.contains(&Backend::Rocm)) {
+        cargo::warn(format_args!(
+            "this machine has an AMD GPU ({gpu}), but hipprim's `rocm` feature is off"
+        ));
+    }
+    for target in targets::all_named()? {
+        let (id, backend) = (target.id, target.arch.backend());
+        if !backends.contains(&backend) {
+            cargo::warn(format_args!(
+                "HIPPRIM_ARCHS names {id}, but hipprim's `{backend}` feature is off"
+            ));
+        }
+    }
     Ok(())
 }
 
@@ -72,13 +90,13 @@ fn groups(with_candidates: bool) -> Vec<Vec<KernelSet>> {
     for bits in [32, 64, 128, 16, 8] {
         groups.push(vec![set(
             format!("SORT_U{bits}"),
-            Job::sort(unsigned(bits), "hipprim::IntegerOrder".into()),
+            Job::Sort { key: unsigned(bits), less: "hipprim::IntegerOrder".into() },
             true,
         )]);
         if (16..=64).contains(&bits) {
             groups.push(vec![set(
                 format!("SORT_F{bits}"),
-                Job::sort(unsigned(bits), format!("hipprim::FloatOrder<u{bits}>")),
+                Job::Sort { key: unsigned(bits), less: format!("hipprim::FloatOrder<u{bits}>") },
                 false,
             )]);
         }

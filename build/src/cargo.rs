@@ -1,5 +1,6 @@
 //! A build script's dealings with Cargo. Whatever is read here is also watched for changes.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -25,9 +26,17 @@ pub(crate) fn read(path: &Path) -> Result<String> {
     fs::read_to_string(path).context(format_args!("cannot read {}", path.display()))
 }
 
+pub(crate) fn warn(message: impl Display) {
+    println!("cargo::warning={message}");
+}
+
+pub(crate) fn out_dir() -> Result<PathBuf> {
+    given("OUT_DIR").map(PathBuf::from)
+}
+
 /// Writes a file into `OUT_DIR`.
 pub(crate) fn write(name: &str, text: &str) -> Result<PathBuf> {
-    let path = Path::new(&given("OUT_DIR")?).join(name);
+    let path = out_dir()?.join(name);
     fs::write(&path, text).context(format_args!("cannot write {}", path.display()))?;
     Ok(path)
 }

@@ -10,7 +10,7 @@ use crate::kernel_set::{Job, Kernel};
 /// All of it lies in `namespace`, so two crates may each have a functor of the same name. System
 /// headers must stay outside, so the user's are included once before it.
 pub(crate) fn file(namespace: &str, header: Option<&Header>, body: &str) -> String {
-    let system_headers = header.iter().flat_map(|header| &header.system_includes);
+    let system_headers = header.iter().flat_map(|header| &header.library_includes);
     let system_includes: String = system_headers
         .map(|name| format!("#if __has_include(<{name}>)\n#include <{name}>\n#endif\n"))
         .collect();
@@ -30,7 +30,8 @@ pub(crate) fn file(namespace: &str, header: Option<&Header>, body: &str) -> Stri
 /// The function through which Rust launches `kernel`.
 pub(crate) fn launcher(job: &Job, kernel: &Kernel) -> String {
     let Kernel { symbol, shape, lds_bytes, archs } = kernel;
-    let names: String = archs.iter().map(|arch| format!("{arch} ")).collect();
+    // As `__amdgcn_processor__` spells them.
+    let names: String = archs.iter().map(|arch| arch.name().replace('-', "_") + " ").collect();
     format!(
         "struct {symbol}_targets {{\n    static constexpr const char* names = \" {names}\";\n    static constexpr unsigned shared_bytes = {lds_bytes};\n}};\n\
          extern \"C\" int {symbol}(const hipprim_launch* launch) {{\n    return hipprim::launch<hipprim::{}, {symbol}_targets>(*launch);\n}}\n\n",
@@ -74,7 +75,7 @@ fn kernel_type(job: &Job, shape: Shape) -> String {
             )
         }
         (Job::MarkHeads { key, equal }, Shape::MarkHeads) => format!("MarkHeads<{key}, {equal}>"),
-        (Job::MoveData, Shape::Fill | Shape::Permute) => format!("{shape:?}"),
+        (Job::MoveData, _) => format!("{shape:?}"),
         _ => unreachable!("{shape:?} belongs to another job"),
     }
 }

@@ -4,13 +4,16 @@ use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
+use hipprim_config::MAX_MOVED_KEY_BYTES;
+
 use crate::cargo;
 use crate::error::{Error, Result};
 use crate::header::Header;
 use crate::kernel_set::{Job, KernelSet, Type};
 use crate::library::Library;
-use crate::probe::{self, Measure};
+use crate::probe;
 use crate::toolchain::Toolchain;
+use crate::twins::{self, Measure};
 
 /// Names the functors in one C++ header, and builds kernels for them on each of hipprim's enabled
 /// back ends.
@@ -46,6 +49,7 @@ enum Role {
     Operator { output: String },
 }
 
+/// Empty if there is no back end to ask, as on docs.rs.
 type Measures<'a> = BTreeMap<&'a str, Measure>;
 
 impl Functors {
@@ -84,11 +88,12 @@ impl Functors {
     }
 
     /// Builds the kernels, and writes the Rust for `hipprim::include_functors!()`. Call it once
-    /// for a crate, while the build script runs no other threads.
+    /// for a crate.
     ///
     /// # Errors
     ///
-    /// If a compiler is missing, the header does not compile, or a tuning file cannot work.
+    /// If a compiler is missing, the header does not compile, a functor would cut its operands or
+    /// has too much state, or a tuning file cannot work.
     pub fn compile(self) -> Result<()> {
         if self.functors.is_empty() {
             return Err(Error::new(
@@ -97,10 +102,15 @@ impl Functors {
         }
         let include = cargo::dependency_include()?;
         let toolchains = Toolchain::of_dependency()?;
-        let header =
-            Header::read(&Path::new(&cargo::given("CARGO_MANIFEST_DIR")?).join(&self.header))?;
-        let name = unique_name(&header)?;
-        let measures = self.measure(&toolchains, &name, &include, &header)?;
+        let path = Path::new(&cargo::given("CARGO_MANIFEST_DIR")?).join(&self.header);
+        let name = unique_name(&path)?;
+        let (mut headers, mut measures) = (Vec::new(), Measures::new());
+        for toolchain in &toolchains {
+            let header = Header::read(&path, toolchain, &include)?;
+            let facts = probe::evaluate(toolchain, &name, &include, &header, &self.questions())?;
+            self.check(&facts, toolchain, &mut measures)?;
+            headers.push(header);
+        }
 
         let groups = self
             .functors
@@ -111,7 +121,7 @@ impl Functors {
             name: &name,
             include: &include,
             toolchains: &toolchains,
-            header: Some(&header),
+            headers: &headers,
             tuning_files: &self.tuning_files,
             gpu_sources: &[],
         };
@@ -119,7 +129,7 @@ impl Functors {
 
         let checks: String = measures
             .iter()
-            .map(|(name, &measure)| twin_check(name, measure, &self.header))
+            .map(|(name, &measure)| measure.twin_check(name, &self.header))
             .collect();
         let impls: String = self
             .functors
@@ -132,26 +142,31 @@ impl Functors {
         cargo::write("hipprim_functors.rs", &format!("{module}\n{checks}\n{impls}")).map(drop)
     }
 
-    /// Empty if there is no back end to ask, as on docs.rs.
-    fn measure(
-        &self,
-        toolchains: &[Toolchain],
-        name: &str,
-        include: &Path,
-        header: &Header,
-    ) -> Result<Measures<'_>> {
-        let types: Vec<&str> = self
-            .functors
-            .iter()
-            .flat_map(|functor| [&functor.name, &functor.element, functor.output()])
-            .map(String::as_str)
-            .collect();
-        let mut measures = Measures::new();
-        for toolchain in toolchains {
-            for (&name, measure) in
-                types.iter().zip(probe::measure(toolchain, name, include, header, &types)?)
+    /// C++ for each functor's lossy parameter, and then the measures of its types.
+    fn questions(&self) -> Vec<String> {
+        let about = |functor: &Functor| {
+            let measures = functor.types().map(Measure::expressions).concat();
+            [vec![twins::lossy_parameter(&functor.name, functor.output())], measures].concat()
+        };
+        self.functors.iter().flat_map(about).collect()
+    }
+
+    /// `facts` are one toolchain's answers to the questions.
+    fn check<'a>(
+        &'a self,
+        facts: &[usize],
+        toolchain: &Toolchain,
+        measures: &mut Measures<'a>,
+    ) -> Result<()> {
+        for (functor, facts) in
+            self.functors.iter().zip(facts.chunks(facts.len() / self.functors.len()))
+        {
+            twins::check_parameters(&functor.name, functor.output(), facts[0])?;
+            for (name, &[size, align]) in functor.types().into_iter().zip(facts[1..].as_chunks().0)
             {
-                if *measures.entry(name).or_insert(measure) != measure {
+                if *measures.entry(name).or_insert(Measure { size, align })
+                    != (Measure { size, align })
+                {
                     return Err(Error::new(format!(
                         "`{name}` has another size or alignment on {}; give its fields fixed-size types",
                         toolchain.backend()
@@ -159,11 +174,15 @@ impl Functors {
                 }
             }
         }
-        Ok(measures)
+        Ok(())
     }
 }
 
 impl Functor {
+    fn types(&self) -> [&str; 3] {
+        [&self.name, &self.element, self.output()]
+    }
+
     fn output(&self) -> &String {
         match &self.role {
             Role::Operator { output } => output,
@@ -181,10 +200,24 @@ impl Functor {
                 output.name
             )));
         }
+        let is_operator = matches!(role, Role::Operator { .. });
+        twins::check_state(&name, bytes(&name), if is_operator { output.bytes } else { 0 })?;
+        let input = format!("hipprim::Raw<{element}>");
+        let output = Type { name: format!("hipprim::Raw<{}>", output.name), ..output };
+        let test = format!("hipprim::UserFunctor<{name}>");
         let job = match role {
-            Role::Comparator => Job::sort(output, name),
-            Role::Equality => Job::MarkHeads { key: element, equal: name },
-            Role::Operator { .. } => Job::Scan { input: element, output, op: name },
+            // Keys too large for LDS are sorted through their indices.
+            Role::Comparator if output.bytes > MAX_MOVED_KEY_BYTES => Job::Sort {
+                key: Type { name: "hipprim::u64".into(), bytes: 8 },
+                less: format!("hipprim::IndirectOrder<{element}, {name}>"),
+            },
+            Role::Comparator => Job::Sort { key: output, less: test },
+            Role::Equality => Job::MarkHeads { key: input, equal: test },
+            Role::Operator { .. } => Job::Scan {
+                input,
+                op: format!("hipprim::UserFunctor<{name}, {}>", output.name),
+                output,
+            },
         };
         Ok(KernelSet { constant: format!("SET_{index}"), job, with_candidates: false })
     }
@@ -206,19 +239,9 @@ impl Functor {
 }
 
 /// Tells this crate's kernels from those of every other crate, and other versions of itself.
-fn unique_name(header: &Header) -> Result<String> {
+fn unique_name(header: &Path) -> Result<String> {
     let package = cargo::given("CARGO_PKG_NAME")?;
     let mut hasher = DefaultHasher::new();
-    (&package, cargo::given("CARGO_PKG_VERSION")?, &header.path, &header.text).hash(&mut hasher);
+    (&package, cargo::given("CARGO_PKG_VERSION")?, header).hash(&mut hasher);
     Ok(format!("hipprim_{}_{:016x}", package.replace('-', "_"), hasher.finish()))
-}
-
-fn twin_check(name: &str, Measure { size, align }: Measure, header: &Path) -> String {
-    let message = format!(
-        "C++ `{name}` in {} has size {size} and alignment {align}, but Rust `{name}` has size ",
-        header.display()
-    );
-    format!(
-        "const _: () = ::hipprim::__private::check_twin::<{name}>({size}, {align}, {message:?});\n"
-    )
 }

@@ -1,42 +1,32 @@
 //! A user's C++ header, and what it includes.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::Path;
 
-use crate::cargo;
 use crate::error::{Context, Result};
+use crate::toolchain::Toolchain;
+use crate::{cargo, cpp_source};
 
-pub(crate) struct Header {
-    pub(crate) path: PathBuf,
-    /// Its own text, and that of the files beside it which it includes.
-    pub(crate) text: String,
-    /// The names that any of those include in angle brackets.
-    pub(crate) system_includes: Vec<String>,
+/// As one back end's compiler sees it.
+pub(crate) struct Header<'a> {
+    pub(crate) path: &'a Path,
+    /// The names that it, or the files which it includes in quotes, include in angle brackets.
+    pub(crate) library_includes: Vec<String>,
 }
 
-impl Header {
-    /// Also has Cargo watch each file.
-    pub(crate) fn read(path: &Path) -> Result<Self> {
-        let mut header =
-            Self { path: path.to_owned(), text: String::new(), system_includes: Vec::new() };
-        let mut files =
-            vec![path.canonicalize().context(format_args!("cannot read {}", path.display()))?];
-        let mut done = 0;
-        while let Some(file) = files.get(done).cloned() {
-            let text = cargo::read(&file)?;
-            for included in text
-                .lines()
-                .filter_map(|line| line.trim().strip_prefix('#')?.trim().strip_prefix("include"))
-            {
-                let between = |open: char, close: char| {
-                    Some(included.trim().strip_prefix(open)?.split_once(close)?.0)
-                };
-                header.system_includes.extend(between('<', '>').map(str::to_owned));
-                let local = between('"', '"')
-                    .and_then(|name| file.with_file_name(name).canonicalize().ok());
-                files.extend(local.filter(|local| !files.contains(local)));
+impl<'a> Header<'a> {
+    /// Also has Cargo watch each file that the compiler reads for it.
+    pub(crate) fn read(path: &'a Path, toolchain: &Toolchain, include: &Path) -> Result<Self> {
+        let mut header = Self { path, library_includes: Vec::new() };
+        let passes = toolchain
+            .preprocess(&cpp_source::file("hipprim_scan", Some(&header), ""), &[include])
+            .context(format_args!("cannot read {}", path.display()))?;
+        let files: BTreeSet<_> = passes.iter().flat_map(|pass| &pass.files).collect();
+        files.into_iter().for_each(|file| cargo::watch(file));
+        for name in passes.into_iter().flat_map(|pass| pass.library_includes) {
+            if !header.library_includes.contains(&name) {
+                header.library_includes.push(name);
             }
-            header.text += &text;
-            done += 1;
         }
         Ok(header)
     }

@@ -1,8 +1,8 @@
 //! Works out which kernels one functor needs, on which targets.
 
 use hipprim_config::{
-    Arch, Config, MAX_MOVED_KEY_BYTES, MOVED_VALUE_BYTES, MergeSortConfig, ScanByKeyConfig, Shape,
-    Sizes, Table, candidates,
+    Arch, Config, MOVED_VALUE_BYTES, MergeSortConfig, ScanByKeyConfig, Shape, Sizes, Table,
+    candidates,
 };
 
 use crate::error::{Context, Result};
@@ -20,19 +20,6 @@ pub(crate) enum Job {
     Scan { input: String, output: Type, op: String },
     MarkHeads { key: String, equal: String },
     MoveData,
-}
-
-impl Job {
-    /// Keys too large for LDS are sorted through their indices.
-    pub(crate) fn sort(key: Type, less: String) -> Self {
-        if key.bytes <= MAX_MOVED_KEY_BYTES {
-            return Self::Sort { key, less };
-        }
-        Self::Sort {
-            less: format!("hipprim::IndirectOrder<{}, {less}>", key.name),
-            key: Type { name: "hipprim::u64".into(), bytes: 8 },
-        }
-    }
 }
 
 /// The kernels of one functor, which Rust sees as one constant.
@@ -94,7 +81,9 @@ impl KernelSet {
                 self.configured::<ScanByKeyConfig>(table, arch, &sizes, candidates::scan_by_key)
             }
             Job::MarkHeads { .. } => Ok(vec![(Shape::MarkHeads, no_sizes)]),
-            Job::MoveData => Ok(vec![(Shape::Fill, no_sizes), (Shape::Permute, no_sizes)]),
+            Job::MoveData => Ok([Shape::Fill, Shape::Permute, Shape::Repeat, Shape::UndoPass]
+                .map(|shape| (shape, no_sizes))
+                .into()),
         }
     }
 

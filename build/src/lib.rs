@@ -5,16 +5,24 @@ mod built_in;
 mod cargo;
 mod cpp_source;
 mod error;
+mod flags;
 mod functors;
+mod gpus;
 mod header;
+mod jobs;
 mod kernel_set;
 mod library;
 mod locate;
+#[cfg(test)]
+mod mock;
+mod preprocessed;
 mod probe;
+mod runtime_library;
 mod rust_source;
 mod targets;
 mod toolchain;
 mod tuning;
+mod twins;
 
 pub use error::Error;
 pub use functors::Functors;

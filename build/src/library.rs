@@ -17,7 +17,8 @@ pub(crate) struct Library<'a> {
     /// hipprim's `hip` folder.
     pub(crate) include: &'a Path,
     pub(crate) toolchains: &'a [Toolchain],
-    pub(crate) header: Option<&'a Header>,
+    /// A user's, as each toolchain sees it. Empty for hipprim's own kernels.
+    pub(crate) headers: &'a [Header<'a>],
     pub(crate) tuning_files: &'a [PathBuf],
     /// Sources for GPU back ends, beside the generated ones.
     pub(crate) gpu_sources: &'a [PathBuf],
@@ -33,7 +34,7 @@ impl Library<'_> {
         let mut declared: Vec<(&str, Vec<Kernel>)> =
             groups.iter().flatten().map(|set| (set.constant.as_str(), Vec::new())).collect();
 
-        for toolchain in self.toolchains {
+        for (turn, toolchain) in self.toolchains.iter().enumerate() {
             let namespace = format!("{}_{}", self.name, toolchain.backend());
             let archs: Vec<&Arch> = toolchain.archs().collect();
             let mut sources = Vec::new();
@@ -49,7 +50,7 @@ impl Library<'_> {
                 }
                 sources.push(cargo::write(
                     &format!("{namespace}_{index}.hip"),
-                    &cpp_source::file(&namespace, self.header, &body),
+                    &cpp_source::file(&namespace, self.headers.get(turn), &body),
                 )?);
             }
             if toolchain.backend() != Backend::Host {

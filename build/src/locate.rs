@@ -1,39 +1,47 @@
-//! Finds the GPU compilers and their libraries.
+//! Finds the GPU compilers.
 
 use std::path::{Path, PathBuf};
+
+use hipprim_config::Backend;
 
 use crate::cargo;
 use crate::error::{Error, Result};
 
 /// Where to look for one compiler.
 pub(crate) struct Search {
-    program: &'static str,
+    /// Where each program that will do lies in an install, the best first.
+    programs: &'static [&'static str],
     program_variable: &'static str,
     root_variable: &'static str,
     usual_root: &'static str,
     toolkit: &'static str,
-    library: &'static str,
 }
 
-pub(crate) const HIPCC: Search = Search {
-    program: "hipcc",
+const HIPCC: Search = Search {
+    programs: &["bin/hipcc", "bin/amdclang++", "llvm/bin/amdclang++", "lib/llvm/bin/amdclang++"],
     program_variable: "HIPCC",
     root_variable: "ROCM_PATH",
     usual_root: "/opt/rocm",
     toolkit: "ROCm",
-    library: "libamdhip64.so",
 };
 
-pub(crate) const NVCC: Search = Search {
-    program: "nvcc",
+const NVCC: Search = Search {
+    programs: &["bin/nvcc"],
     program_variable: "NVCC",
     root_variable: "CUDA_PATH",
     usual_root: "/usr/local/cuda",
     toolkit: "the CUDA toolkit",
-    library: "libcudart_static.a",
 };
 
 impl Search {
+    pub(crate) fn of(backend: Backend) -> Option<&'static Self> {
+        match backend {
+            Backend::Rocm => Some(&HIPCC),
+            Backend::Cuda => Some(&NVCC),
+            _ => None,
+        }
+    }
+
     pub(crate) fn compiler(&self) -> Result<PathBuf> {
         self.compiler_given(
             cargo::setting(self.program_variable),
@@ -49,67 +57,48 @@ impl Search {
         root: Option<String>,
         path: Option<String>,
     ) -> Result<PathBuf> {
-        let Self { program, program_variable, root_variable, usual_root, toolkit, .. } = self;
+        let Self { programs, program_variable, root_variable, usual_root, toolkit } = self;
         let find = |name: &Path| which::which_in(name, path.as_ref(), "/").ok();
-        let under = |root: &str| find(&Path::new(root).join("bin").join(program));
+        let under =
+            |root: &str| programs.iter().find_map(|program| find(&Path::new(root).join(program)));
+        let names: Vec<&str> =
+            programs.iter().filter_map(|program| program.strip_prefix("bin/")).collect();
+        let program = names.join(" or ");
         let found = match (named, root) {
             (Some(named), _) => find(named.as_ref()).ok_or(format!("{program_variable} is `{named}`, which is not a program; correct it or unset it")),
             (None, Some(root)) => under(&root).ok_or(format!("{root_variable} is `{root}`, which has no bin/{program}; correct it or unset it")),
-            (None, None) => find(program.as_ref()).or_else(|| under(usual_root)).ok_or(format!(
-                "{program} is neither on PATH nor in {usual_root}/bin; install {toolkit}, or set {root_variable} to its folder or {program_variable} to the compiler"
+            (None, None) => names.iter().find_map(|name| find(name.as_ref())).or_else(|| under(usual_root)).ok_or(format!(
+                "there is no {program} on PATH or in {usual_root}/bin; install {toolkit}, or set {root_variable} to its folder or {program_variable} to the compiler"
             )),
         };
         found.map_err(Error::new)
-    }
-
-    /// The runtime library's folder in the compiler's own install, unless the linker already looks there.
-    pub(crate) fn library_folder(&self, compiler: &Path) -> Option<PathBuf> {
-        let compiler = compiler.canonicalize().ok()?;
-        let root = compiler.parent()?.parent()?;
-        let folders = ["lib", "lib64", "targets/x86_64-linux/lib", "targets/sbsa-linux/lib"];
-        folders
-            .iter()
-            .map(|folder| root.join(folder))
-            .find(|folder| folder.join(self.library).exists())
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
-    use std::os::unix::fs::PermissionsExt;
-
     use super::*;
+    use crate::mock::Install;
 
-    fn install() -> (tempfile::TempDir, String) {
-        let folder = tempfile::tempdir().unwrap();
-        let root = folder.path().canonicalize().unwrap();
-        for file in ["bin/hipcc", "lib/libamdhip64.so"].map(|file| root.join(file)) {
-            fs::create_dir(file.parent().unwrap()).unwrap();
-            fs::write(&file, "").unwrap();
-            fs::set_permissions(&file, fs::Permissions::from_mode(0o755)).unwrap();
-        }
-        (folder, root.to_str().unwrap().to_owned())
+    fn text(install: &Install, name: &str) -> Option<String> {
+        install.path(name).to_str().map(str::to_owned)
     }
 
     #[test]
     fn looks_at_hipcc_then_rocm_path_then_path_then_the_usual_folder() {
-        let [(_a, named), (_b, root), (_c, on_path), (_d, usual)] = [(); 4].map(|()| install());
-        let search = Search { usual_root: usual.clone().leak(), ..HIPCC };
-        let hipcc = |root: &str| format!("{root}/bin/hipcc");
-        let path = Some(format!("{on_path}/bin"));
-        let found = |named, root, path| search.compiler_given(named, root, path).unwrap();
-        assert_eq!(
-            found(Some(hipcc(&named)), Some(root.clone()), path.clone()),
-            Path::new(&hipcc(&named))
-        );
-        assert_eq!(found(None, Some(root.clone()), path.clone()), Path::new(&hipcc(&root)));
-        assert_eq!(found(None, None, path), Path::new(&hipcc(&on_path)));
-        assert_eq!(found(None, None, None), Path::new(&hipcc(&usual)));
-        assert_eq!(
-            search.library_folder(hipcc(&root).as_ref()).unwrap(),
-            Path::new(&root).join("lib")
-        );
+        for program in ["bin/hipcc", "bin/amdclang++"] {
+            let [named, root, on_path, usual] = [(); 4].map(|()| Install::with(&[program]));
+            let search = Search { usual_root: text(&usual, "").unwrap().leak(), ..HIPCC };
+            let found = |named, root, path| search.compiler_given(named, root, path).unwrap();
+            let (in_root, path) = (text(&root, ""), text(&on_path, "bin"));
+            assert_eq!(
+                found(text(&named, program), in_root.clone(), path.clone()),
+                named.path(program)
+            );
+            assert_eq!(found(None, in_root, path.clone()), root.path(program));
+            assert_eq!(found(None, None, path), on_path.path(program));
+            assert_eq!(found(None, None, None), usual.path(program));
+        }
     }
 
     #[test]

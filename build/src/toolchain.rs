@@ -1,15 +1,15 @@
 //! One back end's compiler, and how to drive it.
 
-use std::env;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, slice};
 
 use hipprim_config::{Arch, Backend};
 
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Result};
+use crate::preprocessed::Preprocessed;
 use crate::targets::{self, Target};
-use crate::{cargo, locate};
+use crate::{cargo, flags, gpus, jobs, locate, runtime_library};
 
 /// A compiler, and the targets that it builds for.
 pub struct Toolchain {
@@ -22,16 +22,14 @@ pub struct Toolchain {
 impl Toolchain {
     /// Finds the compiler and chooses the targets, as hipprim's own build does.
     pub(crate) fn discover(backend: Backend) -> Result<Self> {
-        let mut toolchain = Self::with_targets(backend, targets::wanted(backend)?)?;
+        let mut toolchain = Self::with_targets(backend, targets::named(backend)?)?;
+        let try_target = |target: &Target| toolchain.try_target(target);
         if toolchain.targets.is_empty() {
-            toolchain.targets = targets::fallback(backend)?;
-            let mut buildable = toolchain.targets.clone();
-            buildable.retain(|target| toolchain.try_target(target).is_ok());
-            if !buildable.is_empty() {
-                return Ok(Self { targets: buildable, ..toolchain });
-            }
+            let found = gpus::of_machine(backend, toolchain.compiler.as_deref())?;
+            toolchain.targets = targets::buildable(backend, &found, try_target)?;
+        } else {
+            toolchain.targets.iter().try_for_each(try_target)?;
         }
-        toolchain.targets.iter().try_for_each(|target| toolchain.try_target(target))?;
         Ok(toolchain)
     }
 
@@ -45,22 +43,12 @@ impl Toolchain {
     }
 
     fn with_targets(backend: Backend, targets: Vec<Target>) -> Result<Self> {
-        let compiler = Self::search(backend).map(locate::Search::compiler).transpose()?;
-        if let Some(compiler) = &compiler {
-            cargo::watch(compiler);
-            for extra_flags in ["HIPCC_COMPILE_FLAGS_APPEND", "NVCC_APPEND_FLAGS"] {
-                cargo::setting(extra_flags);
-            }
+        let compiler = locate::Search::of(backend).map(locate::Search::compiler).transpose()?;
+        compiler.iter().for_each(|compiler| cargo::watch(compiler));
+        for include_path in ["CPATH", "CPLUS_INCLUDE_PATH"] {
+            cargo::setting(include_path);
         }
         Ok(Self { backend, compiler, targets })
-    }
-
-    fn search(backend: Backend) -> Option<&'static locate::Search> {
-        match backend {
-            Backend::Rocm => Some(&locate::HIPCC),
-            Backend::Cuda => Some(&locate::NVCC),
-            _ => None,
-        }
     }
 
     /// The back end that it builds.
@@ -76,143 +64,112 @@ impl Toolchain {
         self.targets.iter().map(|target| target.id.as_str())
     }
 
-    fn target_flag(&self, target: &Target) -> String {
-        match target.id.strip_prefix("sm_") {
-            Some(version) => format!("-gencode=arch=compute_{version},code=sm_{version}"),
-            None => format!("--offload-arch={}", target.id),
+    /// Always optimised: unoptimised kernels are of no use. A GPU's compiler gets no `CXXFLAGS`, as
+    /// those that distributions set, such as `-fcf-protection`, break a device compile.
+    fn command(&self, targets: &[Target], includes: &[&Path]) -> Result<Command> {
+        let mut command = if let Some(compiler) = &self.compiler {
+            let mut command = Command::new(compiler);
+            // Without it hipcc looks for a GPU, and prints a traceback if there is none.
+            command.env("HCC_AMDGPU_TARGET", targets[0].arch.name());
+            command.args(flags::gpu(self.backend, targets));
+            let users_flags = flags::from_user(self.backend)?;
+            // hipcc and nvcc read them for themselves.
+            if compiler.file_name().is_some_and(|name| name.to_string_lossy().contains("clang")) {
+                command.args(users_flags);
+            }
+            command
+        } else {
+            // The guard page under a coroutine's stack stops only frames that probe it.
+            let mut build = cc::Build::new();
+            build.cpp(true).opt_level(2).debug(false).flag_if_supported("-fstack-clash-protection");
+            let hint = "the host back end needs a C++17 compiler, which CXX can name";
+            let mut command = build.try_get_compiler().context(hint)?.to_command();
+            command.args(flags::HOST);
+            command
+        };
+        for include in includes {
+            command.arg("-I").arg(include);
         }
+        Ok(command)
     }
 
-    fn language_flags(&self) -> &'static [&'static str] {
-        match self.backend {
-            Backend::Rocm => &["-xhip", "-fPIC", "-fno-strict-aliasing"],
-            _ => &["-x", "cu", "-Xcompiler=-fPIC"],
-        }
+    fn preprocess_for(
+        &self,
+        target: &Target,
+        on_device: bool,
+        source: &str,
+        includes: &[&Path],
+    ) -> Result<Preprocessed> {
+        let mut command = self.command(slice::from_ref(target), includes)?;
+        let (pass, prelude): (&[&str], _) = match (self.backend, on_device) {
+            (Backend::Rocm, true) => (&["-dI", "--cuda-device-only"], ""),
+            (Backend::Rocm, false) => (&["-dI", "--cuda-host-only"], ""),
+            (Backend::Cuda, true) => (&["-Xcompiler=-dI"], ""),
+            // nvcc shows only its device pass.
+            (Backend::Cuda, false) => (&["-Xcompiler=-dI"], "#undef __CUDA_ARCH__\n"),
+            _ => (&["-dI"], ""),
+        };
+        let file = cargo::write("preprocessed.hip", &format!("{prelude}{source}"))?;
+        let text = jobs::output_of(command.args(pass).args(["-w", "-E"]).arg(&file))?;
+        Ok(Preprocessed::parse(&text, &file))
     }
 
-    /// Without it hipcc looks for a GPU, and prints a traceback if there is none.
-    fn quiet_probe(&self) -> (&'static str, &str) {
-        ("HCC_AMDGPU_TARGET", self.targets[0].arch.name())
+    /// What each of the compiler's passes makes of `source`.
+    pub(crate) fn preprocess(&self, source: &str, includes: &[&Path]) -> Result<Vec<Preprocessed>> {
+        let on_devices = self.targets.iter().filter(|_| self.compiler.is_some());
+        let passes = on_devices.map(|target| (target, true)).chain([(&self.targets[0], false)]);
+        passes
+            .map(|(target, on_device)| self.preprocess_for(target, on_device, source, includes))
+            .collect()
     }
 
     fn try_target(&self, target: &Target) -> Result<()> {
-        let Some(compiler) = &self.compiler else { return Ok(()) };
-        let empty = cargo::write("empty.hip", "")?;
-        let mut command = Command::new(compiler);
-        command
-            .envs([self.quiet_probe()])
-            .args(self.language_flags())
-            .arg(self.target_flag(target))
-            .arg("-E")
-            .arg(empty);
-        if self.backend == Backend::Rocm {
-            command.arg("--cuda-device-only");
-        }
-        let output = command.output().context(format_args!("cannot run {}", compiler.display()))?;
-        if output.status.success() {
+        if self.compiler.is_none() {
             return Ok(());
         }
-        Err(Error::new(format!(
-            "{} cannot build for {}; set HIPPRIM_ARCHS to targets that it knows, or install a newer compiler. It said:\n{}",
-            compiler.display(),
-            target.id,
-            String::from_utf8_lossy(&output.stderr).trim_end()
-        )))
+        flags::from_user(self.backend)?;
+        self.preprocess_for(target, true, "", &[]).map(drop).context(format_args!(
+            "the compiler cannot build for {}; set HIPPRIM_ARCHS to targets that it knows, or install a newer one",
+            target.id
+        ))
     }
 
-    /// Compiles `sources` in parallel, always optimised: unoptimised kernels are of no use.
+    /// Compiles `sources` in parallel, and returns their objects.
     pub(crate) fn compile(&self, sources: &[PathBuf], includes: &[&Path]) -> Result<Vec<PathBuf>> {
-        self.drive(sources, includes, cc::Build::try_compile_intermediates)
+        let (mut commands, mut objects) = (Vec::new(), Vec::new());
+        for source in sources {
+            let stem = source.file_stem().unwrap_or_default().display();
+            let object = cargo::out_dir()?.join(format!("{stem}.{}.o", self.backend));
+            let mut command = self.command(&self.targets, includes)?;
+            command.arg("-c").arg(source).arg("-o").arg(&object);
+            commands.push(command);
+            objects.push(object);
+        }
+        jobs::run_all(commands)
+            .context(format_args!("the {} kernels did not compile", self.backend))?;
+        Ok(objects)
     }
 
     /// Compiles `sources` into a static library, and tells Cargo to link it.
     pub fn archive(&self, name: &str, sources: &[PathBuf], includes: &[&Path]) -> Result<()> {
-        self.drive(sources, includes, |build| build.try_compile(name))
-    }
-
-    fn drive<T>(
-        &self,
-        sources: &[PathBuf],
-        includes: &[&Path],
-        run: impl FnOnce(&cc::Build) -> std::result::Result<T, cc::Error>,
-    ) -> Result<T> {
-        let mut build = cc::Build::new();
-        build.cpp(true).files(sources).includes(includes).flag("-std=c++17");
-        let failed = format!(
-            "the {} kernels did not compile; the compiler's messages are above",
-            self.backend
-        );
-        let Some(compiler) = &self.compiler else {
-            // The guard page under a coroutine's stack stops only frames that probe it.
-            build
-                .opt_level(2)
-                .debug(false)
-                .flag("-xc++")
-                .flag("-fno-strict-aliasing")
-                .flag_if_supported("-fstack-clash-protection");
-            return run(&build)
-                .context(format_args!("{failed} (it needs a C++17 compiler, which CXX can name)"));
-        };
-        let (variable, target) = self.quiet_probe();
-        build
-            .compiler(compiler)
-            .no_default_flags(true)
-            .inherit_rustflags(false)
-            .env(variable, target)
-            .flag("-O3");
-        for flag in self
-            .language_flags()
-            .iter()
-            .map(|&flag| flag.to_owned())
-            .chain(self.targets.iter().map(|target| self.target_flag(target)))
-        {
-            build.flag(flag);
-        }
-        // Clang 21 can mix up the halves of a gfx11 register: it gets rocPRIM's sort of bytes wrong.
-        if self.archs().any(|arch| arch.family() == "gfx1100") {
-            build.flag("-Xclang").flag("-target-feature").flag("-Xclang").flag("-real-true16");
-        }
-        without_host_flags(|| run(&build)).context(failed)
+        let objects = self.compile(sources, includes)?;
+        cc::Build::new()
+            .cpp(true)
+            .objects(objects)
+            .try_compile(name)
+            .context("cannot archive the kernels")
     }
 
     /// Tells Cargo to link the runtime that belongs to this compiler.
-    pub(crate) fn link_runtime(&self) {
-        let folder = Self::search(self.backend)
-            .zip(self.compiler.as_ref())
-            .and_then(|(search, compiler)| search.library_folder(compiler));
-        if let Some(folder) = folder {
-            println!("cargo::rustc-link-search=native={}", folder.display());
-        }
-        // For ROCm, hip-sys names the library.
+    pub(crate) fn link_runtime(&self) -> Result<()> {
+        let Some(compiler) = &self.compiler else { return Ok(()) };
         if self.backend == Backend::Cuda {
-            for library in ["static:-bundle=cudart_static", "dl", "rt"] {
-                println!("cargo::rustc-link-lib={library}");
-            }
+            runtime_library::link_cuda(compiler);
+            return Ok(());
         }
+        let source = "#include <hip/hip_version.h>\n";
+        let read = self.preprocess_for(&self.targets[0], false, source, &[])?.files;
+        let header = read.iter().find(|file| file.ends_with("hip/hip_version.h"));
+        runtime_library::link_hip(compiler, header.map(PathBuf::as_path))
     }
-}
-
-/// `cc` appends `CXXFLAGS` last. Those are meant for the host's compiler, and the ones that
-/// distributions set, such as `-fcf-protection`, break a device compile. They are emptied, not
-/// removed, because `cc` then adds no warning flags of its own, which nvcc would refuse.
-fn without_host_flags<T>(run: impl FnOnce() -> T) -> T {
-    let mut saved: Vec<(OsString, Option<OsString>)> = env::vars_os()
-        .filter(|(name, _)| name.to_string_lossy().contains("CXXFLAGS"))
-        .map(|(name, value)| (name, Some(value)))
-        .collect();
-    saved.push(("CXXFLAGS".into(), env::var_os("CXXFLAGS")));
-    let set = |name: &OsString, value: Option<&OsString>| {
-        // SAFETY: this is a build script, whose other threads are `cc`'s. They read the environment
-        // only through `std::env`, which takes the same lock as these calls.
-        unsafe {
-            match value {
-                Some(value) => env::set_var(name, value),
-                None => env::remove_var(name),
-            }
-        }
-    };
-    saved.iter().for_each(|(name, _)| set(name, Some(&OsString::new())));
-    let result = run();
-    saved.iter().for_each(|(name, value)| set(name, value.as_ref()));
-    result
 }

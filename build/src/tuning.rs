@@ -31,7 +31,16 @@ pub(crate) fn load(include: &Path, own_files: &[PathBuf], built: &[&Arch]) -> Re
         });
     }
     for path in own_files.iter().chain(&named_by_user()) {
-        lay_over(&mut tables, &read(path, built)?);
+        let file = read(path, built)?;
+        lay_over(&mut tables, &file);
+        let is_used =
+            |arch: &Arch| built.iter().any(|own| Table::find(&tables, own).arch == arch.name());
+        if let Some(arch) = file.arch.filter(|arch| !built.is_empty() && !is_used(arch)) {
+            cargo::warn(format_args!(
+                "{} is for {arch}, whose table no target of this build uses",
+                path.display()
+            ));
+        }
     }
     Ok(tables)
 }

@@ -1,11 +1,14 @@
 //! Argsort by several columns.
 
+use std::fmt;
+
 use bytemuck::Pod;
 
 use super::passes::Arrays;
 use super::plan::{Payload, SortPlan};
 use crate::element::check_index_width;
 use crate::functor::Binding;
+use crate::kernels::target;
 use crate::move_data::Array;
 use crate::runtime::{Operand, Span, equal_lengths};
 use crate::scratch::{Scratch, call_with_scratch};
@@ -15,7 +18,7 @@ const COLUMN: &str = "column";
 const SORT: &str = "sort";
 
 /// One column of an [`argsort_columns`], and its order.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Column<'a> {
     keys: &'a Span,
     order: Binding<'a>,
@@ -35,6 +38,13 @@ impl<'a> Column<'a> {
     /// In the order of any [`Comparator`].
     pub fn ordered_by<K: Pod>(keys: &'a DeviceSlice<K>, order: &'a impl Comparator<K>) -> Self {
         Self { keys: keys.span(), order: order.binding() }
+    }
+}
+
+impl fmt::Debug for Column<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Span { stream, address, len, item_bytes } = self.keys;
+        write!(f, "Column({len} keys of {item_bytes} bytes at {address:?} on {})", stream.device())
     }
 }
 
@@ -71,7 +81,7 @@ pub fn argsort_columns<I: Index>(
             key_bytes: column.keys.item_bytes,
             payload,
             len,
-            arch: stream.device().arch(),
+            arch: target(stream.device().arch()),
             chosen_config: None,
         };
         steps.push((column, plan.layout()?, plan.passes()?, plan));

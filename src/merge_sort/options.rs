@@ -6,6 +6,7 @@ use bytemuck::Pod;
 
 use super::passes::Arrays;
 use super::plan::{Payload, SortPlan};
+use crate::kernels::target;
 use crate::runtime::{Operand, equal_lengths};
 use crate::scratch::call_with_scratch;
 use crate::{Arch, Comparator, DeviceSlice, Index, Layout, MergeSortConfig, Order, Result, Stream};
@@ -193,7 +194,7 @@ impl<'s, C> MergeSort<'s, C> {
             key_bytes: size_of::<K>(),
             payload,
             len,
-            arch,
+            arch: target(arch),
             chosen_config: self.config,
         }
     }

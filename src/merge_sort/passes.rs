@@ -5,7 +5,7 @@ use std::ptr;
 
 use hipprim_config::{Shape, Sizes};
 
-use super::parts::{KEYS, SAMPLES, SECOND_KEYS, SPLITS, UNSORTED, VALUES, sample_stride};
+use super::parts::{FLAGS, KEYS, SAMPLES, SECOND_KEYS, SPLITS, VALUES, flag_words, sample_stride};
 use super::schedule::{Pass, schedule};
 use crate::functor::Binding;
 use crate::kernels::Kernel;
@@ -13,7 +13,7 @@ use crate::runtime::Call;
 use crate::scratch::Scratch;
 use crate::sys::abi::{
     hipprim_key_table, hipprim_merge_params, hipprim_merge_pass, hipprim_partition_params,
-    hipprim_sort_io, hipprim_sort_tiles_params,
+    hipprim_sort_io, hipprim_sort_tiles_params, hipprim_undo_pass_params,
 };
 use crate::{Arch, Error, MergeSortConfig, Result};
 
@@ -98,10 +98,17 @@ impl<'a> Passes<'a> {
         let Self { config, len, .. } = *self;
         let functors = [self.order.state_pointer(), ptr::from_ref(key_table).cast()];
         let passes = schedule(&config, len);
-        let (mut passes_left, unsorted) = (passes.len(), scratch.part(UNSORTED).cast::<u64>());
+        let (mut passes_left, unsorted) = (passes.len(), scratch.part(FLAGS).cast::<u64>());
+        let (contradicted, claimed) = (unsorted.wrapping_add(1), unsorted.wrapping_add(2).cast());
+        let flag_words = match self.merge {
+            Merge::Path { .. } => flag_words(0),
+            Merge::OddEven(_) if self.order.is_users() => flag_words(len),
+            Merge::OddEven(_) => 0,
+        };
         let first = hipprim_sort_tiles_params {
             io: self.step(arrays.keys_in, arrays.values_in, passes_left, arrays, scratch),
-            unsorted,
+            flags: unsorted,
+            flag_words: flag_words as u64,
         };
         // SAFETY: each block takes one tile of the arrays, and has read it before it writes.
         unsafe {
@@ -115,11 +122,17 @@ impl<'a> Passes<'a> {
         };
 
         let mut io = first.io;
-        for pass in passes {
+        for (pass, passes_before) in passes.zip(0..) {
             passes_left -= 1;
             let samples = io.samples;
             io = self.step(io.keys_out, io.values_out, passes_left, arrays, scratch);
-            let params = hipprim_merge_params { io, pass: self.describe(pass, scratch) };
+            let params = hipprim_merge_params {
+                io,
+                pass: self.describe(pass, scratch),
+                contradicted,
+                claimed,
+                passes_before,
+            };
             match self.merge {
                 // SAFETY: there is a thread for each item, and its rank is within its own group.
                 Merge::OddEven(kernel) => unsafe {
@@ -152,6 +165,14 @@ impl<'a> Passes<'a> {
                         )?;
                     }
                 }
+            }
+            if self.order.is_users() {
+                let (key_bytes, value_bytes) = (self.sizes.key as u32, self.sizes.value as u32);
+                let undo = hipprim_undo_pass_params { io, contradicted, key_bytes, value_bytes };
+                // SAFETY: it copies what the pass read to where the pass wrote.
+                unsafe {
+                    call.launch_mover(Shape::UndoPass, call.device().compute_units(), &undo)?
+                };
             }
         }
         Ok(())
@@ -212,7 +233,7 @@ impl<'a> Passes<'a> {
         unsorted: *mut u64,
     ) -> (usize, hipprim_partition_params) {
         const RESIDENT_WAVES_PER_UNIT: usize = 32;
-        let (device, hipprim_merge_params { io, pass }) = (call.device(), *merge);
+        let (device, hipprim_merge_params { io, pass, .. }) = (call.device(), *merge);
         // A wave's further tiles are cheaper than its first but follow it, so it gets several only
         // once there are waves enough to fill the device.
         let tiles_per_wave =

@@ -90,14 +90,15 @@ impl<'a> SortPlan<'a> {
         if let Payload::Indices(bytes) = self.payload {
             check_index_width(bytes, len)?;
         }
-        let splits = match &self.chosen_config {
-            Some(config) => {
-                config.check(self.arch, moved).map(|()| most_splits(config, len as u64))?
-            }
-            None => self.table().most_up_to(self.arch, moved, len as u64, most_splits),
+        self.chosen_config.iter().try_for_each(|config| config.check(self.arch, moved))?;
+        let most = |need: fn(&MergeSortConfig, u64) -> u64| match &self.chosen_config {
+            Some(config) => need(config, len as u64) as usize,
+            None => self.table().most_up_to(self.arch, moved, len as u64, need) as usize,
         };
+        let odd_even_len = |config: &MergeSortConfig, len: u64| len.min(config.merge_path_above);
+        let claims = if self.order.is_users() { most(odd_even_len) } else { 0 };
         let outputs_keys = matches!(self.payload, Payload::Values(_));
-        let sorting = parts::layout(len, moved, splits as usize, outputs_keys);
+        let sorting = parts::layout(len, moved, most(most_splits), claims, outputs_keys);
         let gathering = Layout::array(COPY, len, gathered.key.max(gathered.value));
         Layout::sequence([
             Layout::array(INDICES, len, self.index_bytes()),

@@ -1,12 +1,11 @@
-//! Finding and describing devices.
+//! Devices.
 
-use std::ffi::{CStr, c_char, c_int};
 use std::{env, fmt, ptr};
 
-use once_cell::sync::OnceCell;
-
+use super::discovery::{Description, best, descriptions};
 use super::driver::{Driver, try_to};
-use crate::sys::abi::hipprim_device_info;
+use crate::kernels::built_target;
+use crate::sys::abi::hipprim_device_before;
 use crate::{Arch, Backend, Error, Result, built_archs};
 
 /// A GPU, or the CPU standing in for one.
@@ -15,47 +14,51 @@ use crate::{Arch, Backend, Error, Result, built_archs};
 #[derive(Clone)]
 pub struct Device(&'static Description);
 
-struct Description {
-    driver: Driver,
-    ordinal: c_int,
-    name: String,
-    arch: Arch,
-    memory_bytes: u64,
-    compute_units: u32,
-}
-
 impl Device {
     /// The device that `HIPPRIM_DEVICE` names: `host`, `rocm`, `rocm:N`, `cuda` or `cuda:N`.
     ///
-    /// If that is unset, it is the first GPU when a GPU feature is on (ROCm before CUDA), and the
-    /// host when none is. A missing GPU is an error, never a reason to use the host.
+    /// With no number, it is the first discrete GPU that this build has kernels for, or else the
+    /// first integrated one. If the variable is unset, every GPU feature that is on is searched
+    /// (ROCm before CUDA), and with none it is the host. A missing GPU is an error, never a reason
+    /// to use the host.
     pub fn preferred() -> Result<Self> {
-        let value =
-            env::var_os("HIPPRIM_DEVICE").unwrap_or_default().to_string_lossy().into_owned();
-        if value.is_empty() {
-            return Self::first();
-        }
-        let (backend, ordinal) = value.split_once(':').unwrap_or((&value, "0"));
-        match (backend, ordinal.parse()) {
-            ("host", Ok(ordinal)) => Self::open(Backend::Host, ordinal),
-            ("rocm", Ok(ordinal)) => Self::rocm(ordinal),
-            ("cuda", Ok(ordinal)) => Self::cuda(ordinal),
-            _ => Err(Error::BadDeviceName { value }),
+        Self::named(&env::var_os("HIPPRIM_DEVICE").unwrap_or_default().to_string_lossy())
+    }
+
+    fn named(value: &str) -> Result<Self> {
+        let bad_name = || Error::BadDeviceName { value: value.to_owned() };
+        let lower_case = value.to_ascii_lowercase();
+        let mut words = lower_case.splitn(2, ':').map(str::trim);
+        let (name, ordinal) = (words.next().unwrap_or_default(), words.next());
+        let backend = match (name, ordinal) {
+            ("", None) => match (cfg!(feature = "rocm"), cfg!(feature = "cuda")) {
+                (true, true) => {
+                    let has_kernels = |device: &Self| device.check_built().is_ok();
+                    return match Self::best_of(Backend::Rocm) {
+                        Ok(amd) if has_kernels(&amd) => Ok(amd),
+                        amd => {
+                            Self::best_of(Backend::Cuda).ok().filter(has_kernels).map_or(amd, Ok)
+                        }
+                    };
+                }
+                (true, false) => Backend::Rocm,
+                (false, true) => Backend::Cuda,
+                (false, false) => Backend::Host,
+            },
+            ("host", _) => Backend::Host,
+            ("rocm", _) => Backend::Rocm,
+            ("cuda", _) => Backend::Cuda,
+            _ => return Err(bad_name()),
+        };
+        match ordinal {
+            Some(ordinal) => Self::open(backend, ordinal.parse().map_err(|_| bad_name())?),
+            None => Self::best_of(backend),
         }
     }
 
-    fn first() -> Result<Self> {
-        match (cfg!(feature = "rocm"), cfg!(feature = "cuda")) {
-            (true, true)
-                if descriptions(Backend::Rocm)?.is_empty()
-                    && !descriptions(Backend::Cuda)?.is_empty() =>
-            {
-                Self::cuda(0)
-            }
-            (true, _) => Self::rocm(0),
-            (false, true) => Self::cuda(0),
-            (false, false) => Self::open(Backend::Host, 0),
-        }
+    fn best_of(backend: Backend) -> Result<Self> {
+        let best = best(descriptions(backend)?, |arch| built_target(arch).is_some());
+        Self::open(backend, best)
     }
 
     /// An AMD GPU, numbered as HIP numbers it.
@@ -74,13 +77,14 @@ impl Device {
         Self::open(Backend::Host, 0).expect("the host's calls cannot fail")
     }
 
-    /// The devices of every enabled back end: ROCm's, then CUDA's, then the host.
+    /// The devices of every enabled back end: ROCm's, then CUDA's, then the host. A GPU of a
+    /// kind that hipprim does not know is left out, with a warning on standard error.
     pub fn all() -> Result<Vec<Self>> {
         let mut devices = Vec::new();
         for backend in [Backend::Rocm, Backend::Cuda, Backend::Host] {
             match descriptions(backend) {
                 Err(Error::BackendDisabled { .. }) => {}
-                found => devices.extend(found?.iter().map(Self)),
+                found => devices.extend(found?.iter().flatten().map(Self)),
             }
         }
         Ok(devices)
@@ -88,7 +92,9 @@ impl Device {
 
     fn open(backend: Backend, ordinal: usize) -> Result<Self> {
         let all = descriptions(backend)?;
-        all.get(ordinal).map(Self).ok_or(Error::NoDevice { backend, ordinal, count: all.len() })
+        let found =
+            all.get(ordinal).ok_or(Error::NoDevice { backend, ordinal, count: all.len() })?;
+        found.as_ref().map(Self).map_err(Clone::clone)
     }
 
     /// The back end that drives it.
@@ -118,7 +124,7 @@ impl Device {
 
     /// Multiprocessors on NVIDIA, and cores on the host.
     pub(crate) fn compute_units(&self) -> usize {
-        self.0.compute_units.max(1) as usize
+        self.0.compute_units
     }
 
     pub(crate) fn driver(&self) -> &Driver {
@@ -126,10 +132,10 @@ impl Device {
     }
 
     pub(crate) fn check_built(&self) -> Result<()> {
-        let mut built = built_archs();
-        if built.contains(self.arch()) {
+        if built_target(self.arch()).is_some() {
             return Ok(());
         }
+        let mut built = built_archs();
         built.retain(|arch| arch.backend() == self.backend());
         let built = built.iter().map(Arch::name).collect::<Vec<_>>().join(", ");
         Err(Error::ArchNotBuilt { ordinal: self.ordinal(), arch: self.arch().clone(), built })
@@ -145,51 +151,19 @@ impl Device {
 
     /// Runs `work` with this as the thread's current device, then restores the one before.
     pub(crate) fn while_current<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        let (driver, mut before) = (self.driver(), 0);
-        // SAFETY: the pointer is to a local.
-        unsafe { try_to!("find the current device", driver, get_device(&mut before))? };
-        if before == self.0.ordinal {
-            return work();
-        }
-        // SAFETY: the runtime checks the number.
-        let select = |ordinal| unsafe { try_to!("select a device", driver, set_device(ordinal)) };
-        select(self.0.ordinal)?;
+        let driver = self.driver();
+        let mut before =
+            hipprim_device_before { context: ptr::null_mut(), device: 0, was_replaced: 0 };
+        // SAFETY: the runtime checks the number, and the pointer is to a local.
+        unsafe { try_to!("select a device", driver, enter_device(self.0.ordinal, &mut before))? };
         let result = work();
-        let restored = select(before);
+        if before.was_replaced == 0 {
+            return result;
+        }
+        // SAFETY: it is what this thread had a moment ago.
+        let restored = unsafe { try_to!("select a device", driver, leave_device(&before)) };
         result.and_then(|value| restored.map(|()| value))
     }
-}
-
-fn descriptions(backend: Backend) -> Result<&'static [Description]> {
-    static CACHES: [OnceCell<Vec<Description>>; 3] = [const { OnceCell::new() }; 3];
-    let found = CACHES[backend as usize].get_or_try_init(|| {
-        let (driver, mut count) = (Driver::new(backend)?, 0);
-        // SAFETY: the pointer is to a local.
-        unsafe { try_to!("count devices", driver, device_count(&mut count))? };
-        (0..count).map(|ordinal| describe(driver, ordinal)).collect()
-    });
-    found.map(Vec::as_slice)
-}
-
-fn describe(driver: Driver, ordinal: c_int) -> Result<Description> {
-    let mut info =
-        hipprim_device_info { name: [0; 256], arch: [0; 256], memory_bytes: 0, compute_units: 0 };
-    // SAFETY: the pointer is to a local.
-    unsafe { try_to!("describe a device", driver, device_info(ordinal, &mut info))? };
-    let text = |field: &[c_char]| {
-        CStr::from_bytes_until_nul(bytemuck::cast_slice(field))
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned()
-    };
-    Ok(Description {
-        driver,
-        ordinal,
-        name: text(&info.name),
-        arch: text(&info.arch).parse()?,
-        memory_bytes: info.memory_bytes,
-        compute_units: info.compute_units,
-    })
 }
 
 impl PartialEq for Device {
@@ -212,5 +186,20 @@ impl fmt::Display for Device {
 impl fmt::Debug for Device {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{self} ({}, {})", self.name(), self.arch())
+    }
+}
+
+#[cfg(all(test, feature = "host"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_may_have_any_case_and_stray_spaces() {
+        for name in ["host", " Host\r\n", "HOST : 0"] {
+            assert_eq!(Device::named(name), Ok(Device::host()));
+        }
+        for name in ["ho st", "host:", ":0", "host:0:0"] {
+            assert_eq!(Device::named(name), Err(Error::BadDeviceName { value: name.into() }));
+        }
     }
 }

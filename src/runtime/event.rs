@@ -42,6 +42,7 @@ impl Stream {
         self.device().check_same("event", event.stream.device())?;
         self.device().while_current(|| {
             self.0.refuse_if_capturing("wait for an event")?;
+            event.stream.0.refuse_if_capturing("wait for an event")?;
             self.0.wait_for(&event.marker)
         })
     }
@@ -75,9 +76,10 @@ impl Event {
     /// Waits until the stream has reached it.
     pub fn synchronize(&self) -> Result<()> {
         let Marker { ref device, handle } = self.marker;
-        // SAFETY: the event and its stream are alive.
-        device.while_current(|| unsafe {
-            try_to!("wait for an event", device.driver(), event_synchronize(handle))
+        device.while_current(|| {
+            self.stream.0.refuse_if_capturing("wait for an event")?;
+            // SAFETY: the event and its stream are alive.
+            unsafe { try_to!("wait for an event", device.driver(), event_synchronize(handle)) }
         })
     }
 
@@ -100,8 +102,8 @@ impl Event {
 impl Drop for Marker {
     fn drop(&mut self) {
         // SAFETY: this is the only handle.
-        let _ = unsafe {
+        let _ = self.device.while_current(|| unsafe {
             try_to!("destroy an event", self.device.driver(), event_destroy(self.handle))
-        };
+        });
     }
 }

@@ -43,8 +43,7 @@ impl Call<'_> {
         if scratch.bytes < bytes {
             self.0.free_scratch(&mut scratch)?;
             *scratch = Allocation { address: self.0.allocate(bytes)?, bytes };
-            // A comparator that contradicts itself can bring scratch to light. And NVIDIA's initcheck
-            // does not see bulk stores, so it would take our later reads for faults.
+            // NVIDIA's initcheck does not see bulk stores, so it would take our reads for faults.
             // SAFETY: it is the new allocation, which is freed only after a wait.
             unsafe { self.0.clear(scratch.address, bytes)? };
         }
@@ -52,7 +51,7 @@ impl Call<'_> {
     }
 }
 
-/// These expect the stream's device to be current, but for `release` and `free_quietly`.
+/// These expect the stream's device to be current, but for `free_quietly`.
 impl Queue {
     /// Scratch holds nothing of value, so a panic elsewhere cannot have spoilt it.
     pub(super) fn lock_scratch(&self) -> MutexGuard<'_, Allocation> {
@@ -108,9 +107,9 @@ impl Queue {
     ///
     /// `address` came from `allocate`, and no more work will be queued on it.
     pub(super) unsafe fn free_quietly(&self, address: *mut c_void) {
-        if !address.is_null() && self.becomes_idle() {
+        if !address.is_null() {
             // SAFETY: other streams' calls made this one wait for them, and it is idle.
-            let _ = unsafe { self.release(address) };
+            self.once_idle(|| drop(unsafe { self.release(address) }));
         }
     }
 }

@@ -3,6 +3,7 @@
 mod buffer;
 mod call;
 mod device;
+mod discovery;
 mod driver;
 mod event;
 mod memory;

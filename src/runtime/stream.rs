@@ -93,7 +93,7 @@ impl Stream {
     }
 }
 
-/// All but `becomes_idle` expect the stream's device to be current.
+/// All but `once_idle` expect the stream's device to be current.
 impl Queue {
     pub(super) fn refuse_if_capturing(&self, action: &'static str) -> Result<()> {
         let mut capturing = 0;
@@ -120,27 +120,34 @@ impl Queue {
         self.wait()
     }
 
-    /// For `Drop`, which leaks whatever two tries cannot show to be unused.
-    pub(super) fn becomes_idle(&self) -> bool {
-        (0..2).any(|_| self.device.while_current(|| self.wait_to_free()).is_ok())
+    /// Runs `free` once the stream is idle, with its device current. It is for `Drop`, which leaks
+    /// whatever two tries cannot show to be unused.
+    pub(super) fn once_idle(&self, free: impl FnOnce()) {
+        let mut free = Some(free);
+        for _ in 0..2 {
+            if free.is_some() {
+                let run = |()| free.take().map(|free| free());
+                let _ = self.device.while_current(|| self.wait_to_free().map(run));
+            }
+        }
     }
 }
 
 impl Drop for Queue {
     fn drop(&mut self) {
         let scratch = self.lock_scratch().address;
-        // HIP does not promise that a destroyed stream finishes its work, which other streams may await.
-        if (!self.is_owned && scratch.is_null()) || !self.becomes_idle() {
+        if !self.is_owned && scratch.is_null() {
             return;
         }
+        // HIP does not promise that a destroyed stream finishes its work, which other streams may await.
         // SAFETY: the stream is idle, and this is the last handle, so no call can take the scratch.
-        let _ = unsafe { self.release(scratch) };
-        if self.is_owned {
-            // SAFETY: the stream is ours, and idle.
-            let _ = unsafe {
-                try_to!("destroy a stream", self.device.driver(), stream_destroy(self.handle))
-            };
-        }
+        self.once_idle(|| unsafe {
+            let _ = self.release(scratch);
+            if self.is_owned {
+                let driver = self.device.driver();
+                let _ = try_to!("destroy a stream", driver, stream_destroy(self.handle));
+            }
+        });
     }
 }
 

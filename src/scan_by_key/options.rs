@@ -5,6 +5,7 @@ use bytemuck::Pod;
 use super::plan::{Arrays, ScanPlan, Segments};
 use crate::element::{check_index_width, sealed};
 use crate::functor::Binding;
+use crate::kernels::target;
 use crate::runtime::{Operand, equal_lengths};
 use crate::scratch::call_with_scratch;
 use crate::{
@@ -212,7 +213,7 @@ impl<'s, E> ScanByKey<'s, E> {
             key_bytes: size_of::<K>(),
             output_bytes,
             len,
-            arch,
+            arch: target(arch),
             chosen_config: self.config,
         }
     }

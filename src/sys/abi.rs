@@ -62,13 +62,25 @@ pub struct hipprim_merge_pass {
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_sort_tiles_params {
     pub io: hipprim_sort_io,
-    pub unsorted: *mut u64,
+    pub flags: *mut u64,
+    pub flag_words: u64,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_merge_params {
     pub io: hipprim_sort_io,
     pub pass: hipprim_merge_pass,
+    pub contradicted: *mut u64,
+    pub claimed: *mut u32,
+    pub passes_before: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_undo_pass_params {
+    pub io: hipprim_sort_io,
+    pub contradicted: *const u64,
+    pub key_bytes: u32,
+    pub value_bytes: u32,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -92,6 +104,8 @@ pub const HIPPRIM_LOOK_BACK_RADIX: _bindgen_ty_1 = 32;
 pub const HIPPRIM_MAX_RUNS: _bindgen_ty_1 = 8;
 pub const HIPPRIM_MAP_THREADS: _bindgen_ty_1 = 256;
 pub const HIPPRIM_MAP_ITEMS: _bindgen_ty_1 = 4;
+pub const HIPPRIM_REPEAT_TURNS: _bindgen_ty_1 = 16;
+pub const HIPPRIM_REPEAT_ITEM_WORDS: _bindgen_ty_1 = 512;
 pub type _bindgen_ty_1 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -145,11 +159,29 @@ pub struct hipprim_fill_params {
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
+pub struct hipprim_repeat_params {
+    pub output: *mut ::std::os::raw::c_void,
+    pub bytes: u64,
+    pub item_bytes: u64,
+    pub stride: u64,
+    pub item_in_memory: *const ::std::os::raw::c_void,
+    pub item: [u32; 512usize],
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
 pub struct hipprim_device_info {
     pub name: [::std::os::raw::c_char; 256usize],
     pub arch: [::std::os::raw::c_char; 256usize],
     pub memory_bytes: u64,
-    pub compute_units: u32,
+    pub multiprocessors: u32,
+    pub is_integrated: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_device_before {
+    pub context: *mut ::std::os::raw::c_void,
+    pub device: ::std::os::raw::c_int,
+    pub was_replaced: ::std::os::raw::c_int,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -167,11 +199,14 @@ pub struct hipprim_runtime {
             info: *mut hipprim_device_info,
         ) -> ::std::os::raw::c_int,
     >,
-    pub get_device: ::std::option::Option<
-        unsafe extern "C" fn(device: *mut ::std::os::raw::c_int) -> ::std::os::raw::c_int,
+    pub enter_device: ::std::option::Option<
+        unsafe extern "C" fn(
+            device: ::std::os::raw::c_int,
+            before: *mut hipprim_device_before,
+        ) -> ::std::os::raw::c_int,
     >,
-    pub set_device: ::std::option::Option<
-        unsafe extern "C" fn(device: ::std::os::raw::c_int) -> ::std::os::raw::c_int,
+    pub leave_device: ::std::option::Option<
+        unsafe extern "C" fn(before: *const hipprim_device_before) -> ::std::os::raw::c_int,
     >,
     pub allocate: ::std::option::Option<
         unsafe extern "C" fn(

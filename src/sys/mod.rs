@@ -5,11 +5,6 @@ pub(crate) mod abi;
 #[cfg(feature = "host")]
 pub(crate) mod host;
 
-// Naming the crate is what links the HIP runtime. Its bindings are not called: they are frozen at
-// HIP 5.4, and a newer error code in their enum would be undefined behaviour.
-#[cfg(feature = "rocm")]
-use hip_sys as _;
-
 use crate::Backend;
 
 #[cfg(any(feature = "rocm", feature = "cuda"))]

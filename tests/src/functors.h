@@ -1,14 +1,20 @@
 #include <array>  // a system header, which the build must keep out of our namespace
 
+#include "ordinary.hpp"
 #include "scan_functors.h"
 
-// `<`, or with a seed, answers that have nothing to do with any order.
+// `<`, or with a seed, one of the ways in which a comparator can contradict itself.
 struct Moody {
     u32 seed;
 
     HIPPRIM_FN bool operator()(u32 a, u32 b) const {
         if (seed == 0) return a < b;
         if (seed < 3) return seed == 1;
+        if (seed == 3) return bit_cast<f32>(a) < bit_cast<f32>(b);
+        if (seed == 4) return a % 10 <= b % 10;
+        if (seed == 5) return (a % 3 + 1) % 3 == b % 3;
+        if (seed == 6) return a % 1024 && b % 1024 && a < b;
+        if (seed == 7) return (a * 2654435761u ^ b) * 2246822519u >> 31;
         return ((a * 2654435761u) ^ (b * seed) ^ hipprim::thread_index()) * 2246822519u >> 31;
     }
 };

@@ -21,6 +21,7 @@ macro_rules! functors {
 
 twins! {
     Point { x: i32, y: i32, tag: u32 }
+    Stamp { time: u64, tag: u8, rest: [u8; 7] }
     Slab { words: [u32; 128] }
     Affine { scale: u32, shift: u32, steps: u32 }
     Walk { stages: u32, first: u32, then: u32 }
@@ -37,6 +38,10 @@ functors! {
     Compose {}
     WideSum {}
     KeepLater {}
+    ByTime {}
+    AddTimes {}
+    SameHalfBits {}
+    SameTens {}
 }
 
 hipprim::include_functors!();

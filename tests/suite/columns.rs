@@ -49,3 +49,10 @@ fn no_columns_keep_the_order_and_a_short_one_is_refused() {
     hipprim::argsort_columns(&stream, &[], &mut rows).unwrap();
     assert_eq!(rows.to_vec().unwrap(), [0, 1, 2]);
 }
+
+#[test]
+fn a_column_prints_in_one_line() {
+    let keys = stream().zeros::<u16>(7).unwrap();
+    let text = format!("{:?}", Column::ascending(&keys));
+    assert!(text.starts_with("Column(7 keys of 2 bytes at 0x") && text.len() < 80, "{text}");
+}

@@ -95,3 +95,17 @@ fn struct_keys_with_a_non_commutative_operator() {
         keys.chunk_by(same).zip(0..).flat_map(|(run, id)| vec![id; run.len()]).collect();
     assert_holds(&ids, &expected, "ids");
 }
+
+#[test]
+fn equalities_from_an_ordinary_header() {
+    use hipprim_tests::functors::{SameHalfBits, SameTens};
+
+    let stream = stream();
+    let mut ids = stream.zeros::<u32>(3).unwrap();
+    let zeros = stream.upload(&[f16::ZERO, f16::ZERO, f16::NEG_ZERO]).unwrap();
+    ScanByKey::new().equality(SameHalfBits {}).segment_ids(&stream, &zeros, &mut ids).unwrap();
+    assert_eq!(ids.to_vec().unwrap(), [0, 0, 1]);
+    let numbers = stream.upload(&[9, u32::MAX - 1, u32::MAX]).unwrap();
+    ScanByKey::new().equality(SameTens {}).segment_ids(&stream, &numbers, &mut ids).unwrap();
+    assert_eq!(ids.to_vec().unwrap(), [0, 1, 1]);
+}

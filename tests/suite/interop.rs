@@ -59,7 +59,7 @@ fn values_aligned_to_less_than_their_size() {
 }
 
 #[test]
-#[cfg(feature = "rocm")]
+#[cfg(feature = "hip-sys")]
 fn memory_and_a_stream_from_hip_sys() {
     use hip_sys::hiprt::{
         hipError_t, hipFree, hipMalloc, hipMemcpyAsync, hipMemcpyKind, hipStreamCreate,

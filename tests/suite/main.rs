@@ -5,6 +5,7 @@ mod configs;
 mod custom_scan;
 mod custom_sort;
 mod errors;
+mod every_record;
 mod interop;
 mod known_faults;
 mod layouts;

@@ -51,8 +51,9 @@ fn any_indices_are_safe() {
 #[test]
 fn fill_sets_a_view_and_nothing_else() {
     fn check<T: Pod>(stream: &Stream) {
-        for range in [3..3, 0..1, 1..1026] {
-            let (mut items, value) = (data::noise::<T>(1030, 3), data::noise::<T>(1, 4)[0]);
+        let long = (300_000 / size_of::<T>().max(3)).max(1030);
+        for range in [3..3, 0..1, 1..long - 4] {
+            let (mut items, value) = (data::noise::<T>(long, 3), data::noise::<T>(1, 4)[0]);
             let mut buffer = stream.upload(&items).unwrap();
             stream.fill(&mut buffer.slice_mut(range.clone()), value).unwrap();
             items[range.clone()].fill(value);
@@ -60,5 +61,7 @@ fn fill_sets_a_view_and_nothing_else() {
         }
     }
     let stream = stream();
+    check::<[u8; 2048]>(&stream);
+    check::<[u8; 2051]>(&stream);
     for_each_size!(check(&stream));
 }

@@ -25,8 +25,8 @@ impl fmt::Display for Backend {
     }
 }
 
-/// An architecture such as `gfx90a`, `sm_90` or `host`. Parse one from its name: no device is
-/// needed, and features after a colon (`gfx90a:xnack-`) are ignored.
+/// An architecture such as `gfx90a`, `gfx11-generic`, `sm_90` or `host`. Parse one from its name:
+/// no device is needed, and features after a colon (`gfx90a:xnack-`) are ignored.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Arch {
     name: String,
@@ -80,19 +80,43 @@ impl Arch {
             (_, 12..) => "gfx1201",
             (_, 11) => "gfx1100",
             (_, 10) => "gfx1030",
+            (_, 9) if self.name == "gfx9-4-generic" => "gfx942",
             (_, 9) if self.name.as_str() >= "gfx950" => "gfx950",
             (_, 9) if self.name.as_str() >= "gfx940" => "gfx942",
             _ => "gfx906",
         }
     }
+
+    /// The generic target whose code also runs on this one.
+    #[doc(hidden)]
+    pub fn generic(&self) -> Option<&'static str> {
+        let number = self.name.strip_prefix("gfx")?;
+        let found = GENERIC
+            .iter()
+            .find(|(_, members)| members.iter().any(|start| number.starts_with(start)));
+        found.map(|&(name, _)| name)
+    }
 }
+
+/// LLVM's generic targets, and how the numbers of their members start.
+const GENERIC: [(&str, &[&str]); 6] = [
+    ("gfx9-generic", &["900", "902", "904", "906", "909", "90c"]),
+    ("gfx9-4-generic", &["942", "950"]),
+    ("gfx10-1-generic", &["101"]),
+    ("gfx10-3-generic", &["103"]),
+    ("gfx11-generic", &["110", "115"]),
+    ("gfx12-generic", &["120"]),
+];
 
 impl FromStr for Arch {
     type Err = UnknownArch;
 
     fn from_str(text: &str) -> Result<Self, UnknownArch> {
         let name = text.split(':').next().unwrap_or(text);
-        let known = if !name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_')) {
+        let known = if GENERIC.iter().any(|&(generic, _)| generic == name) {
+            let major = name["gfx".len()..].split('-').next();
+            major.and_then(|major| major.parse().ok()).map(|major| (Backend::Rocm, major))
+        } else if !name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_')) {
             None
         } else if let Some(number) = name.strip_prefix("gfx") {
             // The last two digits are the minor version and the stepping, in hexadecimal.

@@ -106,10 +106,13 @@ impl TuningFile {
 
     /// Puts this file's defaults in place of the table's for the same sizes, and keeps the rest.
     pub fn apply(&self, table: &mut Table) {
-        let replaced_sorts = overlay(table.merge_sort.to_mut(), &self.merge_sort);
-        let replaced_scans = overlay(table.scan_by_key.to_mut(), &self.scan_by_key);
-        if replaced_sorts || replaced_scans {
+        let (sorts, scans) = (table.merge_sort.to_mut(), table.scan_by_key.to_mut());
+        let keeps_old = overlay(sorts, &self.merge_sort) | overlay(scans, &self.scan_by_key);
+        let adds_new = has_defaults(&self.merge_sort) || has_defaults(&self.scan_by_key);
+        if !keeps_old {
             table.timed_on = self.timed_on.clone().map(Into::into);
+        } else if adds_new && table.timed_on.as_deref() != self.timed_on.as_deref() {
+            table.timed_on = None;
         }
     }
 
@@ -170,12 +173,18 @@ fn check_rows<C: Config>(rows: &[Row<C>], arch: &Arch) -> Result<(), FileError> 
     })
 }
 
-/// Returns whether `new` holds any default.
+fn has_defaults<C>(rows: &[Row<C>]) -> bool {
+    rows.iter().any(|row| !row.on_request)
+}
+
+/// Returns whether any old default stays.
 fn overlay<C: Copy>(rows: &mut Vec<Row<C>>, new: &[Row<C>]) -> bool {
-    let defaults = || new.iter().filter(|row| !row.on_request);
-    rows.retain(|old| old.on_request || defaults().all(|row| row.sizes != old.sizes));
+    rows.retain(|old| {
+        old.on_request || new.iter().all(|row| row.on_request || row.sizes != old.sizes)
+    });
+    let keeps_old = has_defaults(rows);
     rows.extend_from_slice(new);
-    defaults().next().is_some()
+    keeps_old
 }
 
 /// Fields that all rows agree on are written once, above them.

@@ -14,6 +14,8 @@ pub enum Shape {
     MarkHeads,
     Fill,
     Permute,
+    Repeat,
+    UndoPass,
 }
 
 impl Shape {
@@ -51,7 +53,9 @@ impl Shape {
             | Self::Partition
             | Self::MarkHeads
             | Self::Fill
-            | Self::Permute => 1,
+            | Self::Permute
+            | Self::Repeat
+            | Self::UndoPass => 1,
         }
     }
 }
@@ -61,7 +65,8 @@ fn sort_stage_bytes(sizes: Sizes, threads: u32, items: u32, pieces: u32) -> usiz
     let (threads, items, pieces) = (threads as usize, items as usize, pieces as usize);
     let granule = 16 / power_of_two_factor(sizes.key | sizes.value, 16);
     let capacity = (threads + 1) * items + 2 * pieces * granule;
-    let bookkeeping_and_padding = 20 * pieces + 64 + 2 * power_of_two_factor(sizes.key, 64);
+    let bookkeeping_and_padding =
+        20 * pieces + threads / 4 + 64 + 2 * power_of_two_factor(sizes.key, 64);
     capacity * (sizes.key + sizes.value) + bookkeeping_and_padding
 }
 

@@ -58,7 +58,7 @@ impl<C: Config> Row<C> {
 #[allow(missing_docs)]
 pub struct Table {
     pub arch: Cow<'static, str>,
-    /// The device that it was timed on, or none if it was derived from resource limits.
+    /// The device that all its defaults were timed on, if there is one.
     pub timed_on: Option<Cow<'static, str>>,
     pub merge_sort: Cow<'static, [Row<MergeSortConfig>]>,
     pub scan_by_key: Cow<'static, [Row<ScanByKeyConfig>]>,

@@ -79,7 +79,18 @@ fn the_manuals_example_works() {
         .split("```")
         .next()
         .unwrap();
-    assert_eq!(table(example).unwrap().timed_on.unwrap(), "Instinct MI300X");
+    assert_eq!(table(example).unwrap().merge_sort.len(), 5);
+}
+
+#[test]
+fn a_table_is_timed_on_a_device_only_if_all_its_defaults_were() {
+    let timed_on = |text: &str| table(text).unwrap().timed_on.map(String::from);
+    let (whole, card) = (FORMAT_1.replace(r#"A \"card\""#, "B"), Some("A \"card\"".to_owned()));
+    let sorts_of = |text: &str| text.split("[scan_by_key]").next().unwrap().to_owned();
+    assert_eq!(timed_on(&whole).unwrap(), "B");
+    assert_eq!(timed_on(&sorts_of(&whole)), None);
+    assert_eq!(timed_on(&sorts_of(FORMAT_1)), card);
+    assert_eq!(timed_on("format = 1\ntimed_on = 'B'"), card);
 }
 
 #[test]
@@ -120,9 +131,14 @@ fn architectures_find_their_family() {
     assert_eq!(facts("gfx950"), ("gfx950", 64, 160));
     assert_eq!(facts("gfx1151"), ("gfx1100", 32, 64));
     assert_eq!(facts("gfx1300"), ("gfx1201", 32, 64));
+    assert_eq!(facts("gfx11-generic"), ("gfx1100", 32, 64));
+    assert_eq!(facts("gfx9-generic"), ("gfx906", 64, 64));
+    assert_eq!(facts("gfx9-4-generic"), ("gfx942", 64, 64));
+    let generics = ["gfx1151", "gfx950", "gfx90a", "sm_90"].map(|name| arch(name).generic());
+    assert_eq!(generics, [Some("gfx11-generic"), Some("gfx9-4-generic"), None, None]);
     assert_eq!(facts("sm_86"), ("sm_90", 32, 99));
     assert!(
-        ["", "gfx", "gfx90", "gfx11-generic", "GFX90A", "sm_", "gfx9é"]
+        ["", "gfx", "gfx90", "gfx7-generic", "GFX90A", "sm_", "gfx9é"]
             .iter()
             .all(|name| name.parse::<Arch>().is_err())
     );

@@ -29,9 +29,8 @@ HIPPRIM_FN typename Tile::Row block_merge(Tile& tile, const TileLoader<Tile>& pi
                        pieces.count_before(piece + width) - pieces.count_before(piece)};
         };
         const unsigned a = own_pair & ~(2 * width - 1);
-        merge_row(tile, run_from(a), run_from(a + width),
-                  (thread_index() - first_thread(a)) * Tile::items, less, row);
-        block_barrier();
+        merge_level(tile, run_from(a), run_from(a + width),
+                    (thread_index() - first_thread(a)) * Tile::items, less, row);
         if (2 * width >= runs) return row;
         tile.put(row);
         block_barrier();

@@ -15,14 +15,22 @@ HIPPRIM_FN void sort_row(const Tile& tile, unsigned count, const hipprim_sort_io
         row.keys[i] = load_aligned<typename Tile::Key>(&tile.keys[first + i]);
     if (first >= count) return;
     flip_keys<Less>(row.keys, io);
-    if (count - first < Tile::items) pad_with_largest(row.keys, count - first, less);
-    if constexpr (Tile::has_values) {
+    const unsigned real = count - first;
+    if (real < Tile::items) pad_with_largest(row.keys, real, less);
+    if constexpr (is_built_in<Less> && !Tile::has_values) {
+        sort_keys(row.keys, less);
+    } else {
         Array<u32, Tile::items> origins;
         sort_stably(row.keys, origins, less);
-        HIPPRIM_UNROLL
-        for (unsigned i = 0; i < Tile::items; ++i) row.values[i] = tile.values[first + origins[i]];
-    } else {
-        sort_keys(row.keys, less);
+        if constexpr (!is_built_in<Less>) {
+            if (real < Tile::items && padding_has_moved(origins, real))
+                return join_row(tile, {first, real}, {first, 0}, 0, row);
+        }
+        if constexpr (Tile::has_values) {
+            HIPPRIM_UNROLL
+            for (unsigned i = 0; i < Tile::items; ++i)
+                row.values[i] = tile.values[first + origins[i]];
+        }
     }
 }
 
@@ -40,9 +48,8 @@ HIPPRIM_FN typename Tile::Row block_sort(Tile& tile, unsigned count, const hippr
         tile.put(row);
         // Even a merge within one wave reads past its runs, into the next wave's rows.
         block_barrier();
-        merge_row(tile, {a_first, b_first - a_first}, {b_first, lesser(run_len, count - b_first)},
-                  thread_index() * Tile::items - a_first, less, row);
-        block_barrier();
+        merge_level(tile, {a_first, b_first - a_first}, {b_first, lesser(run_len, count - b_first)},
+                    thread_index() * Tile::items - a_first, less, row);
     }
     return row;
 }

@@ -1,6 +1,7 @@
 // A sort's tile in shared memory, and the row of it that each thread holds in registers.
 #pragma once
 
+#include "hipprim/block/seams.h"
 #include "hipprim/thread/orders.h"
 
 HIPPRIM_BEGIN
@@ -23,6 +24,7 @@ struct SortTile {
 
     alignas(alignof(Key) > 16 ? alignof(Key) : 16) Key keys[capacity];
     alignas(16) Value values[has_values ? capacity : 1];
+    Seams<Threads> seams;
 
     // An odd number of items spreads the rows over the banks.
     struct Row {

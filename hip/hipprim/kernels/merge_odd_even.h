@@ -55,9 +55,18 @@ struct MergeOddEven {
             for (unsigned i = 0; i < batch; ++i) rank += at[i];
         }
 
+        if constexpr (!is_built_in<Less>) {
+            if (!claim(params, rank)) return store_relaxed(params.contradicted, 1);
+        }
         if (io.keys_out)
             store_words(io.keys_out, rank, select(io.is_last, flipped<Less>(key, io.flip), key));
         if constexpr (!std::is_empty_v<Value>) store_words<Value, 1>(io.values_out, rank, value);
+    }
+
+    // Whether no other item has this rank. A sound pass flips every bit once.
+    HIPPRIM_FN static bool claim(const Params& params, u32 rank) {
+        const u32 before = fetch_xor(params.claimed + rank / 32, 1u << rank % 32);
+        return (before >> rank % 32 & 1) == params.passes_before % 2;
     }
 };
 

@@ -58,7 +58,8 @@ struct MergePath {
                 end = *split;
                 if (tile.index_in_group > 0) begin = *(split - pass.runs);
             }
-            // The clamps matter only if the comparator contradicts itself.
+            // Only a comparator that contradicts itself runs backwards, or needs the clamps.
+            if (!is_built_in<Less> && end < begin) store_relaxed(params.contradicted, 1);
             const u64 output_start = tile.group_start + tile.start_in_group(pass);
             const u64 group_end = lesser(tile.run_start(pass, pass.runs), params.io.len);
             const u64 room = clamped_rest<u64>(group_end, output_start, pass.tile_len);

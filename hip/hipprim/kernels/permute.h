@@ -31,7 +31,6 @@ struct Permute : MapKernel {
     }
 
     HIPPRIM_FN static u64 index_at(const Params& params, u64 item) {
-        if (!params.indices) return 0;
         return params.index_bytes == 4 ? static_cast<const u32*>(params.indices)[item]
                                        : static_cast<const u64*>(params.indices)[item];
     }

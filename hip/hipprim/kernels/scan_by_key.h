@@ -10,10 +10,12 @@ HIPPRIM_BEGIN
 
 template <class Op, class T>
 struct OperatorAndInit {
-    using Inner = Op;
-    using LaunchExtra = T;
     Op op;
     T init;
+
+    static OperatorAndInit read(const hipprim_launch& launch) {
+        return {FunctorReader<Op>::read(launch), read_argument<T>(launch.extra)};
+    }
 };
 
 template <class Input, class Output, class Op, unsigned Threads, unsigned Items, Transfer Load,

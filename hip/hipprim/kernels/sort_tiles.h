@@ -24,7 +24,10 @@ struct SortTiles {
         const hipprim_sort_io& io = params.io;
         const u64 first = grid.block * (Threads * Items);
         const unsigned count = unsigned(lesser<u64>(io.len - first, Threads * Items));
-        if (params.unsorted && first == 0 && thread_index() == 0) *params.unsorted = 0;
+        for (u64 word = grid.block * Threads + thread_index(); word < params.flag_words;
+             word += grid.blocks * Threads) {
+            params.flags[word] = 0;
+        }
 
         shared.loader.initialize();
         if (wave_index() == 0) shared.loader.describe(first, count, count);

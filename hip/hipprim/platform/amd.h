@@ -14,6 +14,8 @@ HIPPRIM_BEGIN
 // The host pass has no processor, and instantiates no kernel body.
 #if defined(__amdgcn_processor__)
 constexpr const char* processor = " " __amdgcn_processor__ " ";
+#elif defined(__HIP_DEVICE_COMPILE__)
+#error "this compiler does not define __amdgcn_processor__, which picks hipprim's kernels"
 #else
 constexpr const char* processor = " none ";
 #endif
@@ -81,14 +83,22 @@ HIPPRIM_FN u32 scan_source_word(u32 word) {
     }
 }
 
-HIPPRIM_FN u64 load_relaxed(const u64* word) {
-    return __hip_atomic_load(word, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
-}
-HIPPRIM_FN void store_relaxed(u64* word, u64 value) {
-    __hip_atomic_store(word, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
-}
+// New clang deprecates the __hip_atomic builtins, and old clang lacks their successors.
+#if __has_builtin(__scoped_atomic_load_n)
+#define HIPPRIM_ATOMIC(old_name, name, ...) \
+    __scoped_atomic_##name(__VA_ARGS__, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE)
+#else
+#define HIPPRIM_ATOMIC(old_name, name, ...) \
+    __hip_atomic_##old_name(__VA_ARGS__, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT)
+#endif
+
+HIPPRIM_FN u64 load_relaxed(const u64* word) { return HIPPRIM_ATOMIC(load, load_n, word); }
+HIPPRIM_FN void store_relaxed(u64* word, u64 value) { HIPPRIM_ATOMIC(store, store_n, word, value); }
 HIPPRIM_FN u32 fetch_increment(u32* counter) {
-    return __hip_atomic_fetch_add(counter, 1u, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+    return HIPPRIM_ATOMIC(fetch_add, fetch_add, counter, 1u);
+}
+HIPPRIM_FN u32 fetch_xor(u32* word, u32 bits) {
+    return HIPPRIM_ATOMIC(fetch_xor, fetch_xor, word, bits);
 }
 
 // Early gfx908 hangs in a spin loop that never sleeps.

@@ -7,6 +7,12 @@
 
 #include "abi.h"
 
+// The build turns off or refuses the flags that it can see. This catches those from a wrapper.
+#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__
+#error "hipprim's results for NaNs and zeros need IEEE floats: compile it without -ffast-math"
+#endif
+static_assert(alignof(hipprim_launch) == 8, "hipprim cannot be compiled with -fpack-struct");
+
 // Each back end of each crate has its own namespace, or the linker would merge their templates.
 #define HIPPRIM_BEGIN   \
     namespace hipprim { \
@@ -48,7 +54,7 @@ T read_argument(const void* bytes) {
     return value;
 }
 
-// A functor that also takes the launch's `extra` names its type as `LaunchExtra`.
+// A functor is the bytes of the launch's `functor`, unless it reads itself.
 template <class Functor, class = void>
 struct FunctorReader {
     static Functor read(const hipprim_launch& launch) {
@@ -57,11 +63,8 @@ struct FunctorReader {
 };
 
 template <class Functor>
-struct FunctorReader<Functor, std::void_t<typename Functor::LaunchExtra>> {
-    static Functor read(const hipprim_launch& launch) {
-        return {read_argument<typename Functor::Inner>(launch.functor),
-                read_argument<typename Functor::LaunchExtra>(launch.extra)};
-    }
+struct FunctorReader<Functor, std::void_t<decltype(&Functor::read)>> {
+    static Functor read(const hipprim_launch& launch) { return Functor::read(launch); }
 };
 
 // A grid of any size, as rows short enough for every runtime: HIP wants under 2^32 threads in each.

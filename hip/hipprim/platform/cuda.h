@@ -18,6 +18,14 @@
 #define HIPPRIM_SM90(...)
 #endif
 
+// On sm_120 a copy to the cluster's memory is a slow call that takes gigabytes of stack. Every
+// compiler that knows sm_120 has the block's own form.
+#if __CUDA_ARCH__ >= 1000 && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208
+#define HIPPRIM_OWN_SHARED "shared::cta"
+#else
+#define HIPPRIM_OWN_SHARED "shared::cluster"
+#endif
+
 HIPPRIM_BEGIN
 
 constexpr unsigned wave_size = 32;
@@ -58,6 +66,7 @@ HIPPRIM_FN void store_relaxed(u64* word, u64 value) {
     asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(word), "l"(value) : "memory");
 }
 HIPPRIM_FN u32 fetch_increment(u32* counter) { return atomicAdd(counter, 1u); }
+HIPPRIM_FN u32 fetch_xor(u32* word, u32 bits) { return atomicXor(word, bits); }
 HIPPRIM_FN void pause() { __nanosleep(20); }
 
 template <class Word>
@@ -102,7 +111,8 @@ public:
     HIPPRIM_FN void load(void* to, const void* from, unsigned bytes) {
         HIPPRIM_SM90(
             "mbarrier.expect_tx.relaxed.cta.shared::cta.b64 [%3], %2;"
-            "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes"
+            "cp.async.bulk." HIPPRIM_OWN_SHARED
+            ".global.mbarrier::complete_tx::bytes"
             " [%0], [%1], %2, [%3];"
             :
             : "r"(shared_address(to)), "l"(from), "r"(bytes), "r"(address()));

@@ -74,6 +74,10 @@ inline u32 fetch_increment(u32* counter) {
     return __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED);
 }
 
+inline u32 fetch_xor(u32* word, u32 bits) {
+    return __atomic_fetch_xor(word, bits, __ATOMIC_RELAXED);
+}
+
 inline void pause() {
     if (thread_index() % wave_size == 0) running->thread->yield_cpu();
 }

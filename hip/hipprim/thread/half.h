@@ -5,6 +5,9 @@
 
 HIPPRIM_BEGIN
 
+// They lie apart, so that a user's call with one never finds our functions beside the user's own.
+namespace half_types {
+
 struct f16 {
     u16 bits;
 
@@ -24,5 +27,10 @@ struct bf16 {
     }
     HIPPRIM_FN operator float() const { return bit_cast<float>(u32(bits) << 16); }
 };
+
+}  // namespace half_types
+
+using half_types::bf16;
+using half_types::f16;
 
 HIPPRIM_END

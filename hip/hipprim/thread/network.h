@@ -67,13 +67,13 @@ HIPPRIM_FN void invert_negatives(Array<Bits, Count>& keys) {
         keys[i] ^= magnitude(Bits(std::make_signed_t<Bits>(keys[i]) >> (8 * sizeof(Bits) - 1)));
 }
 
-// Keys with no values need a stable sort only if equal ones can differ in their bits.
+// Built-in keys with no values need a stable sort only if equal ones can differ in their bits.
 template <class Key, unsigned Count, class Less>
 HIPPRIM_FN void sort_keys(Array<Key, Count>& keys, const Less& less) {
     [[maybe_unused]] Array<u32, Count> origins;
     if constexpr (std::is_same_v<Less, IntegerOrder>) {
         sort_unstably(keys, less);
-    } else if constexpr (is_built_in<Less>) {
+    } else {
         bool has_nan = false, has_zero = false, has_negative_zero = false;
         HIPPRIM_UNROLL
         for (unsigned i = 0; i < Count; ++i) {
@@ -86,8 +86,6 @@ HIPPRIM_FN void sort_keys(Array<Key, Count>& keys, const Less& less) {
         invert_negatives(keys);
         sort_unstably(keys, [](Key a, Key b) { return Signed(a) < Signed(b); });
         invert_negatives(keys);
-    } else {
-        sort_stably(keys, origins, less);
     }
 }
 
@@ -100,6 +98,15 @@ HIPPRIM_FN void pad_with_largest(Array<Key, Count>& keys, unsigned real, const L
         keys[i] = select(i < real, keys[i], largest);
         largest = select(less(largest, keys[i]), keys[i], largest);
     }
+}
+
+// Only a comparator that contradicts itself sorts the padding in among the real keys.
+template <unsigned Count>
+HIPPRIM_FN bool padding_has_moved(const Array<u32, Count>& origins, unsigned real) {
+    bool has_moved = false;
+    HIPPRIM_UNROLL
+    for (unsigned i = 0; i < Count; ++i) has_moved |= (i < real) != (origins[i] < real);
+    return has_moved;
 }
 
 HIPPRIM_END

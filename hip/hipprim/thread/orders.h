@@ -49,21 +49,6 @@ struct FloatOrder : BuiltInOrder {
     }
 };
 
-// Compares indices by the keys that they point to, for keys too large to move about.
-template <class Key, class Less>
-struct IndirectOrder {
-    using Inner = Less;
-    using LaunchExtra = hipprim_key_table;
-    Less less;
-    hipprim_key_table table;
-
-    HIPPRIM_FN bool operator()(u64 a, u64 b) const {
-        // A comparator that contradicts itself can leave stale indices behind.
-        const Key* keys = static_cast<const Key*>(table.keys);
-        return less(keys[lesser(a, table.len - 1)], keys[lesser(b, table.len - 1)]);
-    }
-};
-
 // Whether `a` comes first in a stable order, given which came first in the input.
 template <class Key, class Less>
 HIPPRIM_FN bool stably_before(const Key& a, const Key& b, bool a_was_first, const Less& less) {

@@ -2,21 +2,17 @@
 //! operations.
 
 use std::ffi::c_int;
-use std::sync::{Mutex, PoisonError};
-use std::{io, ptr, thread};
+use std::{ptr, thread};
 
 use corosensei::stack::DefaultStack;
 use corosensei::{Coroutine, CoroutineResult, Yielder};
 
+use super::stacks::Stacks;
 use crate::sys::abi::{hipprim_host_thread, hipprim_launch};
 
 pub(super) type Body = unsafe extern "C" fn(*const hipprim_launch, *const hipprim_host_thread);
 
 const WAVE_SIZE: usize = 64;
-const STACK_BYTES: usize = 256 << 10;
-
-/// Mapping a stack takes system calls, so they are kept for later launches.
-static IDLE_STACKS: Mutex<Vec<DefaultStack>> = Mutex::new(Vec::new());
 
 /// Whom a suspended thread waits for.
 enum Waits {
@@ -29,24 +25,20 @@ enum Waits {
 struct SharedChunk([u8; 256]);
 
 pub(super) struct BlockRunner {
-    stacks: Vec<DefaultStack>,
+    stacks: Stacks,
     shared: Vec<SharedChunk>,
 }
 
 impl BlockRunner {
-    pub(super) fn new(threads: u32, shared_bytes: usize) -> io::Result<Self> {
-        let mut idle = IDLE_STACKS.lock().unwrap_or_else(PoisonError::into_inner);
-        let stacks = (0..threads)
-            .map(|_| idle.pop().map_or_else(|| DefaultStack::new(STACK_BYTES), Ok))
-            .collect::<io::Result<_>>()?;
-        Ok(Self { stacks, shared: vec![SharedChunk([0; 256]); shared_bytes.div_ceil(256)] })
+    pub(super) fn new(stacks: Stacks, shared_bytes: usize) -> Self {
+        Self { stacks, shared: vec![SharedChunk([0; 256]); shared_bytes.div_ceil(256)] }
     }
 
     /// # Safety
     ///
     /// `body` must be a kernel that is sound for `launch`, with this runner's threads and memory.
     pub(super) unsafe fn run(&mut self, launch: *const hipprim_launch, body: Body, block: u64) {
-        let mut wave_slots = vec![[0u32; 2 * WAVE_SIZE]; self.stacks.len().div_ceil(WAVE_SIZE)];
+        let mut wave_slots = vec![[0u32; 2 * WAVE_SIZE]; self.stacks.0.len().div_ceil(WAVE_SIZE)];
         let (wave_slots, shared) = (wave_slots.as_mut_ptr(), self.shared.as_mut_ptr());
         let start = |(index, stack): (usize, DefaultStack)| {
             Coroutine::with_stack(stack, move |yielder: &Yielder<(), Waits>, ()| {
@@ -63,17 +55,11 @@ impl BlockRunner {
                 unsafe { body(launch, &thread) }
             })
         };
-        let mut threads: Vec<_> = self.stacks.drain(..).enumerate().map(start).collect();
+        let mut threads: Vec<_> = self.stacks.0.drain(..).enumerate().map(start).collect();
         while threads.iter().any(|thread| !thread.done()) {
             threads.chunks_mut(WAVE_SIZE).for_each(run_to_block_barrier);
         }
-        self.stacks.extend(threads.into_iter().map(Coroutine::into_stack));
-    }
-}
-
-impl Drop for BlockRunner {
-    fn drop(&mut self) {
-        IDLE_STACKS.lock().unwrap_or_else(PoisonError::into_inner).append(&mut self.stacks);
+        self.stacks.0.extend(threads.into_iter().map(Coroutine::into_stack));
     }
 }
 

@@ -7,13 +7,13 @@ use std::thread;
 
 use super::OUT_OF_MEMORY;
 use super::block::{BlockRunner, Body};
+use super::stacks::Stacks;
 use crate::sys::abi::hipprim_launch;
 
 pub(super) static CORES: LazyLock<usize> =
     LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
 
-/// Threads that launches may borrow beside their own. The limit is for all launches together,
-/// because each thread maps a stack for every coroutine and a process has only so many mappings.
+/// Threads that launches may borrow beside their own, all launches together.
 static SPARE_THREADS: LazyLock<AtomicUsize> = LazyLock::new(|| AtomicUsize::new(CORES.min(16) - 1));
 
 /// Starting a thread costs about as much as this many blocks.
@@ -52,23 +52,23 @@ pub(crate) unsafe extern "C" fn run_grid(
 ) -> c_int {
     // SAFETY: the launcher passes on the reference that it was given.
     let grid = Grid { launch: unsafe { &*launch }, next_block: AtomicU64::new(0) };
-    let threads = grid.launch.threads;
+    let threads = grid.launch.threads as usize;
     // A runner has all it needs before it claims a block, which others may then wait for.
-    let (Some(body), Ok(runner)) = (body, BlockRunner::new(threads, shared_bytes)) else {
+    let (Some(body), Ok(stacks)) = (body, Stacks::wait_for(threads)) else {
         return OUT_OF_MEMORY;
     };
 
     let wanted = (grid.launch.blocks / BLOCKS_PER_THREAD) as usize;
     let helpers =
         SPARE_THREADS.update(Relaxed, Relaxed, |spare| spare.saturating_sub(wanted)).min(wanted);
+    let run = |stacks| grid.run_blocks(BlockRunner::new(stacks, shared_bytes), body);
     thread::scope(|scope| {
         for _ in 0..helpers {
             // A helper that cannot start leaves its share to the others.
-            let _ = thread::Builder::new().spawn_scoped(scope, || {
-                BlockRunner::new(threads, shared_bytes).map(|runner| grid.run_blocks(runner, body))
-            });
+            let _ =
+                thread::Builder::new().spawn_scoped(scope, || Stacks::if_spare(threads).map(run));
         }
-        grid.run_blocks(runner, body);
+        run(stacks);
     });
     SPARE_THREADS.fetch_add(helpers, Relaxed);
     0

@@ -2,6 +2,7 @@
 
 mod block;
 mod grid;
+mod stacks;
 
 use std::ffi::{c_char, c_int, c_void};
 use std::ptr;
@@ -9,7 +10,7 @@ use std::time::Instant;
 
 pub(crate) use grid::run_grid;
 
-use super::abi::{hipprim_device_info, hipprim_runtime};
+use super::abi::{hipprim_device_before, hipprim_device_info, hipprim_runtime};
 use crate::runtime::ALLOCATION_ALIGNMENT;
 
 const OUT_OF_MEMORY: c_int = 2;
@@ -39,12 +40,12 @@ runtime! {
         libc::strcpy((*info).name.as_mut_ptr(), c"CPU".as_ptr());
         libc::strcpy((*info).arch.as_mut_ptr(), c"host".as_ptr());
         (*info).memory_bytes = (libc::sysconf(libc::_SC_PHYS_PAGES) * libc::sysconf(libc::_SC_PAGESIZE)) as u64;
-        (*info).compute_units = *grid::CORES as u32;
+        (*info).multiprocessors = *grid::CORES as u32;
     }
 
-    fn get_device(device: *mut c_int) { *device = 0; }
+    fn enter_device(_device: c_int, _before: *mut hipprim_device_before) {}
 
-    fn set_device(_device: c_int) {}
+    fn leave_device(_before: *const hipprim_device_before) {}
 
     fn allocate(memory: *mut *mut c_void, bytes: usize) {
         if libc::posix_memalign(memory, ALLOCATION_ALIGNMENT, bytes) != 0 {

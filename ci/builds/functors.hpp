@@ -1,0 +1,2 @@
+﻿#define ORDER "order.h"
+#include ORDER

@@ -1,0 +1,71 @@
+// What stands between the kernels and a user's types and functors.
+#pragma once
+
+#include "hipprim/thread/words.h"
+
+HIPPRIM_BEGIN
+
+// C++ need not copy a struct's padding, but its Rust twin may keep data there. So kernels move
+// plain words, and only a functor sees the struct. The type is nested so that lookup from its
+// arguments never finds a user's function in place of ours.
+template <class T>
+struct WordsOf {
+    static_assert(std::is_trivially_copyable_v<T>, "an item must be trivially copyable");
+
+    struct alignas(T) Type {
+        using Item = T;
+        using Part = Word<power_of_two_factor<alignof(T), 8>>;
+        Part parts[sizeof(T) / sizeof(Part)];
+
+        Type() = default;
+        template <class From, class = typename From::Item>
+        HIPPRIM_FN explicit Type(const From& from)
+            : Type(of(static_cast<T>(static_cast<const typename From::Item&>(from.item())))) {}
+
+        HIPPRIM_FN static Type of(const T& item) { return hipprim::bit_cast<Type>(item); }
+        HIPPRIM_FN T item() const { return hipprim::bit_cast<T>(*this); }
+    };
+};
+
+template <class T>
+using Raw = typename WordsOf<T>::Type;
+
+// A comparator, an equality or an operator. Its call need not be `const`, nor take `const`
+// operands: `hipprim::Functor` promises that it writes to neither.
+template <class Functor, class Result = bool>
+struct UserFunctor {
+    mutable Functor functor;
+
+    static UserFunctor read(const hipprim_launch& launch) {
+        return {read_argument<Functor>(launch.functor)};
+    }
+
+    template <class Operand>
+    HIPPRIM_FN Result operator()(const Operand& raw_a, const Operand& raw_b) const {
+        auto a = raw_a.item(), b = raw_b.item();
+        if constexpr (std::is_same_v<Result, bool>)
+            return bool(functor(a, b));
+        else
+            return Result::of(static_cast<typename Result::Item>(functor(a, b)));
+    }
+};
+
+// Compares indices by the keys that they point to, for keys too large to move about.
+template <class Key, class Less>
+struct IndirectOrder {
+    mutable Less less;
+    hipprim_key_table table;
+
+    static IndirectOrder read(const hipprim_launch& launch) {
+        return {read_argument<Less>(launch.functor),
+                read_argument<hipprim_key_table>(launch.extra)};
+    }
+
+    HIPPRIM_FN bool operator()(u64 a, u64 b) const {
+        // A pass that is about to be undone can leave stale indices among the samples.
+        Key* const keys = static_cast<Key*>(const_cast<void*>(table.keys));
+        return bool(less(keys[lesser(a, table.len - 1)], keys[lesser(b, table.len - 1)]));
+    }
+};
+
+HIPPRIM_END
