@@ -32,7 +32,7 @@ typedef struct hipprim_launch {
     // Host back end only: runs `body` once for each thread of the grid.
     int (*run_on_host)(const struct hipprim_launch* launch,
                        void (*body)(const struct hipprim_launch*, const hipprim_host_thread*),
-                       size_t shared_bytes);
+                       size_t shared_bytes, size_t wave_size);
 } hipprim_launch;
 
 // ---- merge_sort ----

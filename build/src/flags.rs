@@ -40,7 +40,7 @@ const LOOSE_FLOATS: [&str; 13] = [
 pub(crate) fn gpu(backend: Backend, targets: &[Target]) -> Vec<String> {
     let mut flags = vec!["-std=c++17", "-O3"];
     if backend == Backend::Rocm {
-        flags.extend(["-xhip", "-fPIC", "-fno-strict-aliasing"]);
+        flags.extend(["-x", "hip", "-fPIC", "-fno-strict-aliasing"]);
         // Clang 21 can mix up the halves of a gfx11 register: it gets rocPRIM's sort of bytes
         // wrong. Later ones use those halves on gfx12 too.
         if targets.iter().any(|target| ["gfx1100", "gfx1201"].contains(&target.arch.family())) {
@@ -51,6 +51,9 @@ pub(crate) fn gpu(backend: Backend, targets: &[Target]) -> Vec<String> {
         }
     } else {
         flags.extend(["-x", "cu", "-Xcompiler=-fPIC"]);
+        if hipprim_config::IS_AMD_SHAPED {
+            flags.push("-DHIPPRIM_AMD_SHAPED");
+        }
     }
     let for_target = |target: &Target| match target.id.strip_prefix("sm_") {
         Some(version) => format!("-gencode=arch=compute_{version},code=sm_{version}"),
@@ -59,15 +62,18 @@ pub(crate) fn gpu(backend: Backend, targets: &[Target]) -> Vec<String> {
     flags.into_iter().map(str::to_owned).chain(targets.iter().map(for_target)).collect()
 }
 
+pub(crate) fn variables(backend: Backend) -> &'static [&'static str] {
+    match backend {
+        Backend::Rocm => &["HIPCC_COMPILE_FLAGS_APPEND"],
+        _ => &["NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"],
+    }
+}
+
 /// The flags that a GPU's compiler takes from the environment. They have the last word, so those
 /// that would change results are refused.
 pub(crate) fn from_user(backend: Backend) -> Result<Vec<String>> {
-    let variables: &[&str] = match backend {
-        Backend::Rocm => &["HIPCC_COMPILE_FLAGS_APPEND"],
-        _ => &["NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"],
-    };
     let mut flags = Vec::new();
-    for variable in variables {
+    for variable in variables(backend) {
         let value = cargo::setting(variable).unwrap_or_default();
         refuse_loose_floats(variable, &value)?;
         flags.extend(value.split_whitespace().map(str::to_owned));

@@ -58,7 +58,7 @@ impl KernelSet {
                         kernels.push(Kernel {
                             symbol,
                             shape,
-                            lds_bytes: shape.lds_bytes(sizes),
+                            lds_bytes: shape.lds_bytes(sizes, arch),
                             archs: vec![arch.clone()],
                         });
                     }

@@ -23,6 +23,7 @@ mod targets;
 mod toolchain;
 mod tuning;
 mod twins;
+mod wrapper;
 
 pub use error::Error;
 pub use functors::Functors;

@@ -9,7 +9,7 @@ use hipprim_config::{Arch, Backend};
 use crate::error::{Context, Result};
 use crate::preprocessed::Preprocessed;
 use crate::targets::{self, Target};
-use crate::{cargo, flags, gpus, jobs, locate, runtime_library};
+use crate::{cargo, flags, gpus, jobs, locate, runtime_library, wrapper};
 
 /// A compiler, and the targets that it builds for.
 pub struct Toolchain {
@@ -73,9 +73,14 @@ impl Toolchain {
             command.env("HCC_AMDGPU_TARGET", targets[0].arch.name());
             command.args(flags::gpu(self.backend, targets));
             let users_flags = flags::from_user(self.backend)?;
-            // hipcc and nvcc read them for themselves.
-            if compiler.file_name().is_some_and(|name| name.to_string_lossy().contains("clang")) {
+            // hipcc and nvcc would read them for themselves, but unseen by a wrapper's cache.
+            let is_clang =
+                compiler.file_name().is_some_and(|name| name.to_string_lossy().contains("clang"));
+            if is_clang || wrapper::named().is_some() {
                 command.args(users_flags);
+                for variable in flags::variables(self.backend) {
+                    command.env_remove(variable);
+                }
             }
             command
         } else {
@@ -142,7 +147,7 @@ impl Toolchain {
             let object = cargo::out_dir()?.join(format!("{stem}.{}.o", self.backend));
             let mut command = self.command(&self.targets, includes)?;
             command.arg("-c").arg(source).arg("-o").arg(&object);
-            commands.push(command);
+            commands.push(wrapper::around(command));
             objects.push(object);
         }
         jobs::run_all(commands)

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use hipprim_config::file::TuningFile;
-use hipprim_config::{Arch, Table};
+use hipprim_config::{Arch, Backend, Table};
 
 use crate::cargo;
 use crate::error::{Context, Error, Result};
@@ -23,6 +23,9 @@ pub(crate) fn load(include: &Path, own_files: &[PathBuf], built: &[&Arch]) -> Re
         let arch = file
             .arch
             .ok_or_else(|| Error::new(format!("{}: `arch` is missing", path.display())))?;
+        if arch.backend() == Backend::Cuda && arch.is_like_amd() {
+            continue;
+        }
         tables.push(Table {
             arch: arch.to_string().into(),
             timed_on: file.timed_on.map(Into::into),

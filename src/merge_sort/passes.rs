@@ -264,7 +264,7 @@ impl<'a> Passes<'a> {
         }
         let device = call.device();
         let per_unit = device.arch().lds_bytes()
-            / self.config.merge_shape(self.sizes.value).lds_bytes(self.sizes);
+            / self.config.merge_shape(self.sizes.value).lds_bytes(self.sizes, device.arch());
         tiles.min(device.compute_units() * per_unit.min(8))
     }
 }

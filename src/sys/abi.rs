@@ -32,6 +32,7 @@ pub struct hipprim_launch {
                 unsafe extern "C" fn(arg1: *const hipprim_launch, arg2: *const hipprim_host_thread),
             >,
             shared_bytes: usize,
+            wave_size: usize,
         ) -> ::std::os::raw::c_int,
     >,
 }

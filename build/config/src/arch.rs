@@ -3,6 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+/// Whether NVIDIA GPUs stand in for AMD's, with their code path, limits and table.
+pub const IS_AMD_SHAPED: bool = cfg!(feature = "amd-shaped");
+
 /// Where kernels run. Each has a Cargo feature of the same name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -64,6 +67,7 @@ impl Arch {
     pub fn lds_bytes(&self) -> usize {
         let kibibytes = match (self.backend, self.generation) {
             (Backend::Rocm, _) if self.family() == "gfx950" => 160,
+            _ if IS_AMD_SHAPED => 64,
             (Backend::Cuda, 90..120) => 227,
             (Backend::Cuda, 80 | 87) => 163,
             (Backend::Cuda, 80..) => 99,
@@ -72,10 +76,17 @@ impl Arch {
         kibibytes << 10
     }
 
+    /// Whether it runs the code that AMD's GPUs do.
+    #[doc(hidden)]
+    pub fn is_like_amd(&self) -> bool {
+        self.backend == Backend::Rocm || (self.backend == Backend::Cuda && IS_AMD_SHAPED)
+    }
+
     /// The architecture whose tuning table serves this one, unless it has its own.
     pub fn family(&self) -> &'static str {
         match (self.backend, self.generation) {
             (Backend::Host, _) => "host",
+            (Backend::Cuda, _) if IS_AMD_SHAPED => "gfx942",
             (Backend::Cuda, _) => "sm_90",
             (_, 12..) => "gfx1201",
             (_, 11) => "gfx1100",

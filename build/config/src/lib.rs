@@ -12,7 +12,7 @@ mod scan_by_key;
 mod shape;
 mod table;
 
-pub use arch::{Arch, Backend, UnknownArch};
+pub use arch::{Arch, Backend, IS_AMD_SHAPED, UnknownArch};
 pub use check::ConfigError;
 pub use merge_sort::{MAX_MOVED_KEY_BYTES, MOVED_VALUE_BYTES, MergeSortConfig};
 pub use scan_by_key::{BlockScan, ScanByKeyConfig, Transfer};

@@ -37,8 +37,8 @@ pub struct MergeSortConfig {
     pub merge_path_above: u64,
     /// The most sorted runs that one pass merges: 2, 4 or 8.
     pub runs_per_pass: u32,
-    /// Tiles that a merge-path block keeps in LDS. With more than one, it loads the next while it
-    /// merges this one.
+    /// Tiles that a merge-path block has under way. With more than one, it loads the next while it
+    /// merges this one: into registers on AMD, which keeps only one ahead, and else into LDS.
     pub stages: u32,
 }
 
@@ -123,8 +123,16 @@ impl Config for MergeSortConfig {
         require([2, 4, 8].contains(&runs), "runs_per_pass", || {
             format!("is {runs}, but must be 2, 4 or 8")
         })?;
-        fits_lds("sort_items_per_thread", self.sort_shape(sizes.value).lds_bytes(sizes), arch)?;
-        fits_lds("merge_items_per_thread", self.merge_shape(sizes.value).lds_bytes(sizes), arch)
+        fits_lds(
+            "sort_items_per_thread",
+            self.sort_shape(sizes.value).lds_bytes(sizes, arch),
+            arch,
+        )?;
+        fits_lds(
+            "merge_items_per_thread",
+            self.merge_shape(sizes.value).lds_bytes(sizes, arch),
+            arch,
+        )
     }
 
     fn fitted(mut self, arch: &Arch, made_for: Sizes, sizes: Sizes) -> Self {
@@ -134,7 +142,7 @@ impl Config for MergeSortConfig {
                 *items = (scaled_items(*items, from, to) - 1) | 1;
             }
         }
-        let too_big = |shape: Shape| shape.lds_bytes(sizes) > arch.lds_bytes();
+        let too_big = |shape: Shape| shape.lds_bytes(sizes, arch) > arch.lds_bytes();
         while too_big(self.sort_shape(sizes.value))
             && shrink_tile(&mut self.sort_block_size, &mut self.sort_items_per_thread)
         {}

@@ -115,12 +115,12 @@ impl Config for ScanByKeyConfig {
         block_size("block_size", self.block_size, arch)?;
         // A thread keeps its segment heads in one word.
         within("items_per_thread", self.items_per_thread.into(), 1, 64)?;
-        fits_lds("items_per_thread", self.shape().lds_bytes(sizes), arch)
+        fits_lds("items_per_thread", self.shape().lds_bytes(sizes, arch), arch)
     }
 
     fn fitted(mut self, arch: &Arch, made_for: Sizes, sizes: Sizes) -> Self {
         self.items_per_thread = scaled_items(self.items_per_thread, made_for.value, sizes.value);
-        while self.shape().lds_bytes(sizes) > arch.lds_bytes()
+        while self.shape().lds_bytes(sizes, arch) > arch.lds_bytes()
             && shrink_tile(&mut self.block_size, &mut self.items_per_thread)
         {}
         self

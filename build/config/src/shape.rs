@@ -1,6 +1,6 @@
 //! The compiled-in part of a config, which tells the kernels of one set apart.
 
-use crate::{BlockScan, Sizes, Transfer};
+use crate::{Arch, BlockScan, Sizes, Transfer};
 
 /// One kernel of a set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,11 +20,16 @@ pub enum Shape {
 
 impl Shape {
     /// A close upper bound on the kernel's LDS. The C++ build fails if it is ever too low.
-    pub fn lds_bytes(self, sizes: Sizes) -> usize {
+    pub fn lds_bytes(self, sizes: Sizes, arch: &Arch) -> usize {
         match self {
-            Self::SortTiles { threads, items, .. } => sort_stage_bytes(sizes, threads, items, 1),
+            Self::SortTiles { threads, items, .. } => {
+                sort_tile_bytes(sizes, threads, items, 1) + arrival_bytes(1)
+            }
             Self::MergePath { threads, items, runs, stages, .. } => {
-                stages as usize * sort_stage_bytes(sizes, threads, items, runs)
+                // With no bulk copies, the next tile waits in registers.
+                let tiles = if arch.is_like_amd() { 1 } else { stages as usize };
+                tiles * sort_tile_bytes(sizes, threads, items, runs)
+                    + stages as usize * arrival_bytes(runs)
             }
             Self::Scan { threads, items, load, store, algorithm } => {
                 let (threads, items) = (threads as usize, items as usize);
@@ -44,8 +49,14 @@ impl Shape {
                 };
                 let transposes =
                     |method| matches!(method, Transfer::Transpose | Transfer::WarpTranspose);
-                let exchanged =
-                    if transposes(load) || transposes(store) { threads * (items | 1) } else { 1 };
+                let is_vectorized = [load, store] == [Transfer::Vectorize; 2];
+                let exchanged = if transposes(load) || transposes(store) {
+                    threads * (items | 1)
+                } else if is_vectorized && algorithm == BlockScan::WarpScan && rows < items {
+                    threads * items / rows + 16
+                } else {
+                    1
+                };
                 let alignment = power_of_two_factor(sizes.value, 256).max(4);
                 folds * (sizes.value + alignment) + exchanged * sizes.value + 3 * alignment
             }
@@ -60,14 +71,18 @@ impl Shape {
     }
 }
 
-/// A `SortTile` and its `TileLoader`.
-fn sort_stage_bytes(sizes: Sizes, threads: u32, items: u32, pieces: u32) -> usize {
+/// A `SortTile`, with its padding.
+fn sort_tile_bytes(sizes: Sizes, threads: u32, items: u32, pieces: u32) -> usize {
     let (threads, items, pieces) = (threads as usize, items as usize, pieces as usize);
     let granule = 16 / power_of_two_factor(sizes.key | sizes.value, 16);
     let capacity = (threads + 1) * items + 2 * pieces * granule;
-    let bookkeeping_and_padding =
-        20 * pieces + threads / 4 + 64 + 2 * power_of_two_factor(sizes.key, 64);
-    capacity * (sizes.key + sizes.value) + bookkeeping_and_padding
+    let seams_and_padding = threads / 4 + 40 + 2 * power_of_two_factor(sizes.key, 64);
+    capacity * (sizes.key + sizes.value) + seams_and_padding
+}
+
+/// An `Arrival`.
+fn arrival_bytes(pieces: u32) -> usize {
+    20 * pieces as usize + 24
 }
 
 /// The largest power of two that divides `number` and is at most `most`, itself a power of two.

@@ -18,8 +18,10 @@ struct ScanShape {
     static constexpr unsigned threads = Threads, items = Items, tile = Threads * Items;
     static constexpr Transfer load = Load, store = Store;
     static constexpr BlockScan algorithm = Algorithm;
+    static constexpr bool is_vectorized =
+        Load == Transfer::vectorize && Store == Transfer::vectorize;
     static constexpr unsigned run =
-        Load == Transfer::vectorize && Store == Transfer::vectorize
+        is_vectorized
             ? power_of_two_factor<Items, (sizeof(Output) % 2 ? 8 : 16 / widest_word<Output>)>
             : Items;
     static constexpr unsigned rows = Items / run, row_pitch = wave_size * run;

@@ -14,7 +14,13 @@ struct Exchange {
     static constexpr unsigned pitch = Shape::items | 1;
     static constexpr bool by_block = Method == Transfer::transpose;
 
-    T items[uses_exchange<Method> ? Shape::threads * pitch : 1];
+    // Vectorized runs that cannot be stored as words are spread over the lanes, a row at a time.
+    static constexpr bool spreads_runs =
+        Shape::is_vectorized && Shape::run > 1 && Shape::algorithm == BlockScan::warp_scan;
+
+    alignas(spreads_runs ? 16 : alignof(T)) T items[uses_exchange<Method> ? Shape::threads * pitch
+                                                    : spreads_runs ? Shape::threads * Shape::run
+                                                                   : 1];
 
     HIPPRIM_FN T& at(unsigned position) {
         return items[position / Shape::items * pitch + position % Shape::items];
@@ -61,20 +67,35 @@ HIPPRIM_FN Array<Array<T, Shape::run>, Rows> load_runs(const T* tile, unsigned c
 }
 
 template <class Shape, class T>
-HIPPRIM_FN void store_runs(T* tile, unsigned count, const typename Shape::template Rows<T>& runs) {
+HIPPRIM_FN void store_runs(T* tile, unsigned count, const typename Shape::template Rows<T>& runs,
+                           Exchange<Shape, T, Shape::store>& exchange) {
     T* const own = tile + Shape::run_start(0);
     if (Shape::store == Transfer::vectorize && runs_are_words<Shape>(tile, count)) {
         HIPPRIM_UNROLL
         for (unsigned row = 0; row < Shape::rows; ++row)
             store_aligned(own + row * Shape::row_pitch, runs[row]);
-        return;
-    }
-    const unsigned room = count - lesser(Shape::run_start(0), count);
-    HIPPRIM_UNROLL
-    for (unsigned row = 0; row < Shape::rows; ++row) {
+    } else if constexpr (Exchange<Shape, T, Shape::store>::spreads_runs) {
+        T* const spread = exchange.items + wave_index() * Shape::row_pitch;
         HIPPRIM_UNROLL
-        for (unsigned i = 0; i < Shape::run; ++i) {
-            if (row * Shape::row_pitch + i < room) own[row * Shape::row_pitch + i] = runs[row][i];
+        for (unsigned row = 0; row < Shape::rows; ++row) {
+            store_aligned(spread + lane_index() * Shape::run, runs[row]);
+            wave_barrier();
+            const unsigned start = Shape::wave_start() + row * Shape::row_pitch;
+            HIPPRIM_NO_UNROLL
+            for (unsigned i = lane_index(); i < clamped_rest(count, start, Shape::row_pitch);
+                 i += wave_size)
+                tile[start + i] = spread[i];
+            wave_barrier();
+        }
+    } else {
+        const unsigned room = count - lesser(Shape::run_start(0), count);
+        HIPPRIM_UNROLL
+        for (unsigned row = 0; row < Shape::rows; ++row) {
+            HIPPRIM_UNROLL
+            for (unsigned i = 0; i < Shape::run; ++i) {
+                if (row * Shape::row_pitch + i < room)
+                    own[row * Shape::row_pitch + i] = runs[row][i];
+            }
         }
     }
 }
@@ -115,7 +136,7 @@ HIPPRIM_FN void block_store(void* array, TileRange range,
             if (position < range.count) store_words(tile, position, exchange.at(position));
         }
     } else {
-        store_runs<Shape>(tile, range.count, items);
+        store_runs<Shape>(tile, range.count, items, exchange);
     }
 }
 

@@ -6,16 +6,17 @@
 
 HIPPRIM_BEGIN
 
+// The tile's items start at slot `lead`. Built-in keys are XORed with `flip`.
 template <class Tile, class Less>
-HIPPRIM_FN void sort_row(const Tile& tile, unsigned count, const hipprim_sort_io& io,
+HIPPRIM_FN void sort_row(const Tile& tile, unsigned lead, unsigned count, const u64 (&flip)[2],
                          const Less& less, typename Tile::Row& row) {
-    const unsigned first = thread_index() * Tile::items;
+    const unsigned first = lead + thread_index() * Tile::items;
     HIPPRIM_UNROLL
     for (unsigned i = 0; i < Tile::items; ++i)
         row.keys[i] = load_aligned<typename Tile::Key>(&tile.keys[first + i]);
-    if (first >= count) return;
-    flip_keys<Less>(row.keys, io);
-    const unsigned real = count - first;
+    if (first >= lead + count) return;
+    flip_keys<Less>(row.keys, flip);
+    const unsigned real = lead + count - first;
     if (real < Tile::items) pad_with_largest(row.keys, real, less);
     if constexpr (is_built_in<Less> && !Tile::has_values) {
         sort_keys(row.keys, less);
@@ -24,7 +25,7 @@ HIPPRIM_FN void sort_row(const Tile& tile, unsigned count, const hipprim_sort_io
         sort_stably(row.keys, origins, less);
         if constexpr (!is_built_in<Less>) {
             if (real < Tile::items && padding_has_moved(origins, real))
-                return join_row(tile, {first, real}, {first, 0}, 0, row);
+                return join_row(tile, {{first, real}, {first, 0}, 0, 0}, row);
         }
         if constexpr (Tile::has_values) {
             HIPPRIM_UNROLL
@@ -36,20 +37,25 @@ HIPPRIM_FN void sort_row(const Tile& tile, unsigned count, const hipprim_sort_io
 
 // Leaves the first `count` items sorted in the threads' rows, and `tile` free to be written.
 template <class Tile, class Less>
-HIPPRIM_FN typename Tile::Row block_sort(Tile& tile, unsigned count, const hipprim_sort_io& io,
-                                         const Less& less) {
+HIPPRIM_FN typename Tile::Row block_sort(Tile& tile, unsigned lead, unsigned count,
+                                         const u64 (&flip)[2], const Less& less) {
     typename Tile::Row row{};
-    sort_row(tile, count, io, less, row);
+    sort_row(tile, lead, count, flip, less, row);
+    // Rows that lay further on are about to be written over their neighbours'.
+    if (lead) block_barrier();
     HIPPRIM_NO_UNROLL
     for (unsigned width = 1; width * Tile::items < count; width *= 2) {
         const unsigned run_len = width * Tile::items;
         const unsigned a_first = lesser((thread_index() & ~(2 * width - 1)) * Tile::items, count);
         const unsigned b_first = lesser(a_first + run_len, count);
+        const MergeShare share{{a_first, b_first - a_first},
+                               {b_first, lesser(run_len, count - b_first)},
+                               thread_index() * Tile::items - a_first,
+                               width - 1};
         tile.put(row);
         // Even a merge within one wave reads past its runs, into the next wave's rows.
         block_barrier();
-        merge_level(tile, {a_first, b_first - a_first}, {b_first, lesser(run_len, count - b_first)},
-                    thread_index() * Tile::items - a_first, less, row);
+        merge_level(tile, share, less, row);
     }
     return row;
 }

@@ -20,7 +20,8 @@ struct SortTile {
         16 / (has_values ? power_of_two_factor<sizeof(Value), widest_word<Key>> : widest_word<Key>);
 
     // Pieces are loaded in whole granules, and a merge reads up to a row past the end of one.
-    static constexpr unsigned capacity = (Threads + 1) * Items + 2 * MaxPieces * granule;
+    static constexpr unsigned loaded = Threads * Items + 2 * MaxPieces * granule;
+    static constexpr unsigned capacity = loaded + Items;
 
     alignas(alignof(Key) > 16 ? alignof(Key) : 16) Key keys[capacity];
     alignas(16) Value values[has_values ? capacity : 1];
@@ -32,8 +33,8 @@ struct SortTile {
         Array<Value, Items> values;
     };
 
-    HIPPRIM_FN void put(const Row& row) {
-        const unsigned first = thread_index() * Items;
+    HIPPRIM_FN void put(const Row& row, unsigned first_slot = 0) {
+        const unsigned first = first_slot + thread_index() * Items;
         HIPPRIM_UNROLL
         for (unsigned i = 0; i < Items; ++i) {
             store_aligned(&keys[first + i], row.keys[i]);
@@ -51,13 +52,22 @@ struct SortTile {
         byte = byte / unsigned(sizeof(Key) / common) * unsigned(sizeof(Value) / common);
         return load_aligned<Value>(reinterpret_cast<const char*>(values) + byte);
     }
+
+    // The items by which `array` starts past a 16-byte word. Keeping a tile that many slots further
+    // on lets a view move in whole words too.
+    HIPPRIM_FN static unsigned lead_of(const void* keys, const void* values) {
+        if constexpr (has_values && sizeof(Value) < widest_word<Key>)
+            return uintptr_t(values) % 16 / sizeof(Value);
+        else
+            return 16 % sizeof(Key) ? 0 : uintptr_t(keys) % 16 / sizeof(Key);
+    }
 };
 
 template <class Less, class Key, unsigned Items>
-HIPPRIM_FN void flip_keys(Array<Key, Items>& keys, const hipprim_sort_io& io) {
-    if ((io.flip[0] | io.flip[1]) == 0) return;
+HIPPRIM_FN void flip_keys(Array<Key, Items>& keys, const u64 (&flip)[2]) {
+    if ((flip[0] | flip[1]) == 0) return;
     HIPPRIM_UNROLL
-    for (unsigned i = 0; i < Items; ++i) keys[i] = flipped<Less>(keys[i], io.flip);
+    for (unsigned i = 0; i < Items; ++i) keys[i] = flipped<Less>(keys[i], flip);
 }
 
 HIPPRIM_END

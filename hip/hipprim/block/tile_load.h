@@ -1,130 +1,147 @@
-// Loads a sort's tile from one or several pieces of the input, in the background where it can.
+// Loads the pieces of a tile in two steps, between which a block can do other work.
 #pragma once
 
-#include "hipprim/block/sort_tile.h"
-#include "hipprim/thread/operators.h"
-#include "hipprim/wave/scan.h"
+#include "hipprim/block/pieces.h"
 
 HIPPRIM_BEGIN
 
-// Lives in shared memory. Each piece is widened to whole granules, so that an aligned array moves
-// in 16-byte words wherever the piece starts.
-template <class Tile>
-class TileLoader {
-    static constexpr unsigned pieces = Tile::max_pieces, granule = Tile::granule;
+// One array's load. Where there are no bulk copies, the words wait in the threads' registers.
+template <class Tile, class T, unsigned Alignment>
+class ArrayLoad {
+    static constexpr unsigned size = sizeof(T), granule = Tile::granule, threads = Tile::threads;
+    static constexpr unsigned turns =
+        has_bulk_copy ? 1 : (Tile::loaded * size / 16 - 1) / threads + 1;
 
 public:
-    // Once per block, before the first `start`.
-    HIPPRIM_FN void initialize() {
-        if (thread_index() == 0) arrival.expect_senders(pieces);
-    }
+    // `lead` is the one that the pieces are described with.
+    HIPPRIM_FN ArrayLoad(const void* array, u64 len, unsigned lead)
+        : array(static_cast<const T*>(array)),
+          len(len),
+          head(lesser<u64>(-lead % granule, len)),
+          whole_len(is_aligned(this->array + head, 16) ? (len - head) / granule * granule : 0) {}
 
-    // Called by the first wave, each lane with its piece. Pieces are cut short at `room` items in
-    // all, which only a comparator that contradicts itself makes them exceed.
-    HIPPRIM_FN void describe(u64 from, unsigned count, unsigned room) {
-        const unsigned lane = lane_index();
-        const unsigned earlier = wave_scan<pieces>(count, lane, Sum()) - count;
-        count = clamped_rest(room, earlier, count);
-        const unsigned lead = unsigned(from % granule);
-        const unsigned widened = count ? (lead + count + granule - 1) / granule * granule : 0;
-        const unsigned end_slot = wave_scan<pieces>(widened, lane, Sum());
-        if (lane == 0) slots[0] = counts_before[0] = 0;
-        if (lane < pieces) {
-            sources[lane] = from - lead - (end_slot - widened);
-            firsts[lane] = end_slot - widened + lead;
-            slots[lane + 1] = end_slot;
-            counts_before[lane + 1] = lesser(earlier, room) + count;
+    HIPPRIM_FN void start(T* tile, const Pieces<Tile>& pieces, BulkArrival& arrival) {
+        if constexpr (has_bulk_copy) {
+            if (const unsigned piece = thread_index(); piece < pieces.most) {
+                const Slots whole = whole_slots(pieces, piece);
+                if (whole.end > whole.begin) {
+                    arrival.load(tile + whole.begin, array + (pieces.sources[piece] + whole.begin),
+                                 (whole.end - whole.begin) * size);
+                }
+            }
+        } else {
+            // Threads stride over all the pieces as one.
+            const char* const first_word = reinterpret_cast<const char*>(array + head);
+            HIPPRIM_UNROLL
+            for (unsigned turn = 0; turn < turns; ++turn) {
+                const unsigned byte = (turn * threads + thread_index()) * 16, slot = byte / size;
+                const u64 offset = (pieces.sources[pieces.piece_at(slot)] - head) * size + byte;
+                is_wanted[turn] = (slot < pieces.slots[pieces.most]) & (offset < whole_len * size);
+                if (is_wanted[turn]) words[turn] = load_aligned<Word16>(first_word + offset);
+            }
         }
     }
 
-    HIPPRIM_FN void start(Tile& tile, const hipprim_sort_io& io) {
-        block_barrier();
-        load<alignof(typename Tile::Key)>(tile.keys, io.keys_in, io.len);
-        if constexpr (Tile::has_values) {
-            if (io.values_in) load<1>(tile.values, io.values_in, io.len);
+    HIPPRIM_FN void finish(T* tile, const Pieces<Tile>& pieces) const {
+        if constexpr (!has_bulk_copy) {
+            HIPPRIM_UNROLL
+            for (unsigned turn = 0; turn < turns; ++turn) {
+                if (is_wanted[turn])
+                    reinterpret_cast<Word16*>(tile)[turn * threads + thread_index()] = words[turn];
+            }
         }
-        if (thread_index() < pieces) arrival.done_sending();
+        if (whole_len != len) load_leftovers(tile, pieces);
     }
-
-    HIPPRIM_FN void finish(unsigned phase) {
-        arrival.wait(phase);
-        block_barrier();
-    }
-
-    HIPPRIM_FN unsigned first_slot(unsigned piece) const { return firsts[piece]; }
-    HIPPRIM_FN unsigned count_before(unsigned piece) const { return counts_before[piece]; }
 
 private:
-    template <unsigned Alignment, class T>
-    HIPPRIM_FN void load(T* tile, const void* array, u64 len) {
-        if (!is_aligned(array, 16)) return load_items<Alignment>(tile, array);
-        const T* const input = static_cast<const T*>(array);
-        // Widening must not pass the array's end, so its last, partial granule goes item by item.
-        const u64 whole_len = len / granule * granule;
-        if constexpr (!has_bulk_copy) load_whole_words(tile, input, whole_len);
-        if (const unsigned piece = thread_index(); piece < pieces) {
-            const unsigned slot = slots[piece], widened = slots[piece + 1] - slot;
-            const u64 from = sources[piece] + slot;
-            const unsigned whole = unsigned(clamped_rest<u64>(whole_len, from, widened));
-            if (has_bulk_copy && whole) arrival.load(tile + slot, input + from, whole * sizeof(T));
-            HIPPRIM_NO_UNROLL
-            for (unsigned i = whole; i < widened && from + i < len; ++i)
-                tile[slot + i] = input[from + i];
-        }
+    struct Slots {
+        unsigned begin, end;
+    };
+
+    // The part of a widened piece that lies within the array's whole words.
+    HIPPRIM_FN Slots whole_slots(const Pieces<Tile>& pieces, unsigned piece) const {
+        const unsigned slot = pieces.slots[piece], widened = pieces.slots[piece + 1] - slot;
+        const u64 from = pieces.sources[piece] + slot - head;
+        const unsigned skipped = i64(from) < 0 ? lesser(granule, widened) : 0;
+        const u64 whole = clamped_rest<u64>(whole_len, from + skipped, widened - skipped);
+        return {slot + skipped, slot + skipped + unsigned(whole)};
     }
 
-    HIPPRIM_FN unsigned piece_at(unsigned slot) const {
-        unsigned piece = 0;
-        HIPPRIM_UNROLL
-        for (unsigned step = pieces / 2; step; step /= 2)
-            piece += slots[piece + step] <= slot ? step : 0;
-        return piece;
-    }
-
-    // Threads stride over all the pieces as one, and issue every load before they wait for any.
-    template <class T>
-    HIPPRIM_FN void load_whole_words(T* tile, const T* input, u64 whole_len) {
-        constexpr unsigned size = sizeof(T), turns = (Tile::items * size + 15) / 16;
-        const char* const bytes = reinterpret_cast<const char*>(input);
-        const unsigned words = slots[pieces] * size / 16;
+    // Items in the partial words at the array's ends, or all of them if it is out of step with the
+    // tile. Each wave takes its own pieces.
+    HIPPRIM_FN void load_leftovers(T* tile, const Pieces<Tile>& pieces) const {
+        constexpr unsigned sharing = Tile::max_pieces == 1 ? threads : wave_size;
         HIPPRIM_NO_UNROLL
-        for (unsigned first = thread_index(); first < words; first += turns * Tile::threads) {
-            Word16 loaded[turns];
-            bool wanted[turns];
-            HIPPRIM_UNROLL
-            for (unsigned turn = 0; turn < turns; ++turn) {
-                const unsigned word = first + turn * Tile::threads;
-                const u64 byte = sources[piece_at(word * 16 / size)] * size + word * 16;
-                wanted[turn] = (word < words) & (byte < whole_len * size);
-                if (wanted[turn]) loaded[turn] = load_aligned<Word16>(bytes + byte);
-            }
-            HIPPRIM_UNROLL
-            for (unsigned turn = 0; turn < turns; ++turn) {
-                if (wanted[turn])
-                    reinterpret_cast<Word16*>(tile)[first + turn * Tile::threads] = loaded[turn];
-            }
-        }
-    }
-
-    template <unsigned Alignment, class T>
-    HIPPRIM_FN void load_items(T* tile, const void* array) {
-        HIPPRIM_NO_UNROLL
-        for (unsigned piece = 0; piece < pieces; ++piece) {
-            const unsigned end = firsts[piece] + counts_before[piece + 1] - counts_before[piece];
+        for (unsigned piece = thread_index() / sharing; piece < pieces.most;
+             piece += threads / sharing) {
+            const Slots whole = whole_slots(pieces, piece);
+            const unsigned first = pieces.firsts[piece], end = first + pieces.count(piece);
+            const u64 source = pieces.sources[piece];
+            const unsigned before = clamped_rest(lesser(whole.begin, end), first, end);
+            const unsigned left = before + clamped_rest(end, greater(whole.end, first), end);
             HIPPRIM_NO_UNROLL
-            for (unsigned slot = firsts[piece] + thread_index(); slot < end;
-                 slot += Tile::threads) {
-                tile[slot] = load_words<T, Alignment>(array, sources[piece] + slot);
+            for (unsigned i = thread_index() % sharing; i < left; i += sharing) {
+                const unsigned slot = i < before ? first + i : end - (left - i);
+                tile[slot] = load_words<T, Alignment>(array, source + slot);
             }
         }
     }
 
-    // Added to a slot, each gives its index in the input. It may have wrapped below zero.
-    u64 sources[pieces];
-    unsigned slots[pieces + 1];
-    unsigned firsts[pieces];
-    unsigned counts_before[pieces + 1];
-    BulkArrival arrival;
+    const T* array;
+    u64 len, head, whole_len;
+    Word16 words[turns] HIPPRIM_LEFT_UNSET;
+    bool is_wanted[turns] HIPPRIM_LEFT_UNSET;
+};
+
+// What a block keeps in shared memory for each tile that is on its way.
+template <class Tile>
+struct Arrival {
+    Pieces<Tile> pieces;
+    BulkArrival bulk;
+
+    // Once per block, before the first load.
+    HIPPRIM_FN void initialize() {
+        if (thread_index() == 0) bulk.expect_senders(pieces.most);
+    }
+};
+
+// Null `values` are not loaded.
+template <class Tile>
+class TileLoad {
+    using Key = typename Tile::Key;
+    using Value = std::conditional_t<Tile::has_values, typename Tile::Value, u32>;
+
+public:
+    HIPPRIM_FN TileLoad(const void* keys, const void* values, u64 len)
+        : lead(Tile::lead_of(keys, values)),
+          has_values(Tile::has_values && values),
+          keys(keys, len, lead),
+          values(values, len, lead) {}
+
+    // A barrier must lie between the pieces' description and this.
+    HIPPRIM_FN void start(Tile& tile, Arrival<Tile>& arrival) {
+        keys.start(tile.keys, arrival.pieces, arrival.bulk);
+        if constexpr (Tile::has_values) {
+            if (has_values) values.start(tile.values, arrival.pieces, arrival.bulk);
+        }
+        if (thread_index() < arrival.pieces.most) arrival.bulk.done_sending();
+    }
+
+    // No thread may still be reading `tile`, and none may read it before a barrier.
+    HIPPRIM_FN void finish(Tile& tile, Arrival<Tile>& arrival, unsigned phase) const {
+        keys.finish(tile.keys, arrival.pieces);
+        if constexpr (Tile::has_values) {
+            if (has_values) values.finish(tile.values, arrival.pieces);
+        }
+        arrival.bulk.wait(phase);
+    }
+
+    const unsigned lead;
+
+private:
+    const bool has_values;
+    ArrayLoad<Tile, Key, alignof(Key)> keys;
+    ArrayLoad<Tile, Value, 1> values;
 };
 
 HIPPRIM_END

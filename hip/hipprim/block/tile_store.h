@@ -5,50 +5,62 @@
 
 HIPPRIM_BEGIN
 
+// In 16-byte words as far as `items` and `output` are in step.
 template <unsigned Threads, unsigned Alignment, class T>
-HIPPRIM_FN void store_from_shared(void* array, u64 first, const T* tile, unsigned count) {
-    char* const output = static_cast<char*>(array) + first * sizeof(T);
+HIPPRIM_FN void store_from_shared(T* output, const T* tile, unsigned lead, unsigned count) {
     constexpr unsigned granule = 16 / widest_word<T>;
-    const unsigned whole = is_aligned(output, 16) ? count / granule * granule : 0;
+    const T* const items = tile + lead;
+    const unsigned head = lesser(-lead % granule, count);
+    const unsigned whole = is_aligned(output + head, 16) ? (count - head) / granule * granule : 0;
     if constexpr (has_bulk_copy) {
-        if (thread_index() == 0 && whole) bulk_store(output, tile, whole * sizeof(T));
+        if (thread_index() == 0 && whole)
+            bulk_store(output + head, items + head, whole * sizeof(T));
     } else {
+        const Word16* const words = reinterpret_cast<const Word16*>(items + head);
         HIPPRIM_NO_UNROLL
-        for (unsigned word = thread_index(); word < whole * sizeof(T) / 16; word += Threads) {
-            reinterpret_cast<Word16*>(output)[word] = reinterpret_cast<const Word16*>(tile)[word];
-        }
+        for (unsigned word = thread_index(); word < whole * sizeof(T) / 16; word += Threads)
+            reinterpret_cast<Word16*>(output + head)[word] = words[word];
     }
     HIPPRIM_NO_UNROLL
-    for (unsigned i = whole + thread_index(); i < count; i += Threads)
-        store_words<T, Alignment>(output, i, tile[i]);
+    for (unsigned i = thread_index(); i < count - whole; i += Threads) {
+        const unsigned index = i < head ? i : i + whole;
+        store_words<T, Alignment>(output, index, items[index]);
+    }
 }
 
-// The next partition makes its long strides in these dense samples, not all over the keys.
+// Each (1 << shift)th key of the output is also kept in `keys`, unless that is null.
+struct Samples {
+    void* keys;
+    unsigned shift;
+};
+
+template <unsigned Threads, class Key>
+HIPPRIM_FN void store_samples(Samples samples, const Key* tile, u64 first, unsigned count) {
+    const unsigned stride = 1 << samples.shift, to_first_sample = ~unsigned(first) & (stride - 1);
+    HIPPRIM_NO_UNROLL
+    for (unsigned i = to_first_sample + thread_index() * stride; i < count; i += Threads * stride)
+        static_cast<Key*>(samples.keys)[(first + i) >> samples.shift] = tile[i];
+}
+
+// Null `keys` are not stored. No thread may still be reading `tile`, and none may write it again
+// before a barrier.
 template <class Tile>
-HIPPRIM_FN void store_samples(const Tile& tile, const hipprim_sort_io& io, u64 first,
-                              unsigned count) {
-    const unsigned stride = 1 << io.sample_shift, to_first_sample = ~unsigned(first) & (stride - 1);
-    HIPPRIM_NO_UNROLL
-    for (unsigned i = to_first_sample + thread_index() * stride; i < count;
-         i += Tile::threads * stride) {
-        static_cast<typename Tile::Key*>(io.samples)[(first + i) >> io.sample_shift] = tile.keys[i];
-    }
-}
-
-// No thread may still be reading `tile`, and none may write it again before a barrier.
-template <class Less, class Tile>
-HIPPRIM_FN void store_tile(Tile& tile, typename Tile::Row& row, const hipprim_sort_io& io,
-                           u64 first, unsigned count) {
-    if (io.is_last) flip_keys<Less>(row.keys, io);
-    tile.put(row);
+HIPPRIM_FN void store_tile(Tile& tile, const typename Tile::Row& row, void* keys, void* values,
+                           Samples samples, u64 first, unsigned count) {
+    using Key = typename Tile::Key;
+    using Value = typename Tile::Value;
+    const unsigned lead = Tile::lead_of(keys, values);
+    tile.put(row, lead);
     bulk_store_fence();
     block_barrier();
-    constexpr unsigned key_alignment = alignof(typename Tile::Key);
-    if (io.keys_out)
-        store_from_shared<Tile::threads, key_alignment>(io.keys_out, first, tile.keys, count);
+    if (keys) {
+        store_from_shared<Tile::threads, alignof(Key)>(static_cast<Key*>(keys) + first, tile.keys,
+                                                       lead, count);
+    }
     if constexpr (Tile::has_values)
-        store_from_shared<Tile::threads, 1>(io.values_out, first, tile.values, count);
-    if (io.samples) store_samples(tile, io, first, count);
+        store_from_shared<Tile::threads, 1>(static_cast<Value*>(values) + first, tile.values, lead,
+                                            count);
+    if (samples.keys) store_samples<Tile::threads>(samples, tile.keys + lead, first, count);
     if (thread_index() == 0) bulk_store_wait();
 }
 

@@ -3,8 +3,9 @@
 #pragma once
 
 #include "hipprim/block/merge.h"
-#include "hipprim/block/tile_store.h"
+#include "hipprim/block/tile_load.h"
 #include "hipprim/grid/merge_tiles.h"
+#include "hipprim/kernels/sort_output.h"
 #include "hipprim/thread/pipeline_state.h"
 
 HIPPRIM_BEGIN
@@ -15,68 +16,93 @@ struct MergePath {
     using Params = hipprim_merge_params;
     using Functor = Less;
     using Tile = SortTile<Key, Value, Threads, Items, Runs>;
-    static constexpr unsigned max_threads = Threads, data_registers = Tile::row_registers;
 
-    struct Stage {
-        Tile tile;
-        TileLoader<Tile> loader;
-    };
+    // Bulk copies need a tile for each stage. Without them the one stage ahead waits in registers.
+    static constexpr unsigned stages = has_bulk_copy || Stages == 1 ? Stages : 2;
+    static constexpr unsigned tiles = may_have_bulk_copy ? Stages : 1;
+    static constexpr unsigned max_threads = Threads;
+    static constexpr unsigned data_registers = Tile::row_registers * (tiles < Stages ? 2 : 1);
 
     struct Shared {
-        Stage ring[Stages];
+        Tile ring[tiles];
+        Arrival<Tile> arrivals[Stages];
+    };
+
+    // What this lane's run gives to a tile.
+    struct Split {
+        u64 begin, end;
     };
 
     // With several stages a block takes many tiles, and loads the next while it merges this one.
     HIPPRIM_FN static void run(const Params& params, const Less& less, Shared& shared,
                                GridPosition grid) {
-        for (Stage& stage : shared.ring) stage.loader.initialize();
-        PipelineState<Stages> loading, merging;
-        const auto tile_at = [&](const PipelineState<Stages>& state) {
-            return grid.block + state.count * grid.blocks;
+        for (Arrival<Tile>& arrival : shared.arrivals) arrival.initialize();
+        TileLoad<Tile> load(params.io.keys_in, params.io.values_in, params.io.len);
+        PipelineState<stages> loading, merging;
+        const auto tile_at = [&](const PipelineState<stages>& state) {
+            return u32(lesser<u64>(grid.block + state.count * grid.blocks, params.pass.tiles));
         };
-        do {
-            HIPPRIM_NO_UNROLL
-            for (; loading.count < merging.count + Stages && tile_at(loading) < params.pass.tiles;
-                 loading.step()) {
-                start_loading(params, u32(tile_at(loading)), shared.ring[loading.index]);
-            }
-            Stage& stage = shared.ring[merging.index];
-            stage.loader.finish(merging.phase);
-            merge_and_store(params, u32(tile_at(merging)), stage, less);
-            merging.step();
-        } while (Stages > 1 && tile_at(merging) < params.pass.tiles);
-    }
+        Split split = read_split(params.pass, tile_at(loading));
+        const auto describe_next = [&] {
+            describe(params, tile_at(loading), split, load.lead,
+                     shared.arrivals[loading.index].pieces);
+        };
+        const auto start_next = [&] {
+            load.start(shared.ring[loading.index % tiles], shared.arrivals[loading.index]);
+            loading.step();
+            if (stages > 1) split = read_split(params.pass, tile_at(loading));
+        };
 
-    HIPPRIM_FN static void start_loading(const Params& params, u32 index, Stage& stage) {
-        const hipprim_merge_pass& pass = params.pass;
-        if (wave_index() == 0) {
-            const MergeTile tile(pass, index);
-            const unsigned run = lane_index();
-            u64 begin = 0, end = 0;
-            if (run < pass.runs) {
-                const u64* const split = pass.splits + u64(index) * pass.runs + run;
-                end = *split;
-                if (tile.index_in_group > 0) begin = *(split - pass.runs);
-            }
-            // Only a comparator that contradicts itself runs backwards, or needs the clamps.
-            if (!is_built_in<Less> && end < begin) store_relaxed(params.contradicted, 1);
-            const u64 output_start = tile.group_start + tile.start_in_group(pass);
-            const u64 group_end = lesser(tile.run_start(pass, pass.runs), params.io.len);
-            const u64 room = clamped_rest<u64>(group_end, output_start, pass.tile_len);
-            stage.loader.describe(tile.run_start(pass, run) + begin,
-                                  unsigned(clamped_rest(end, begin, room)), unsigned(room));
+        HIPPRIM_NO_UNROLL
+        for (unsigned ahead = 0; ahead < greater(stages - 1, 1u); ++ahead) {
+            describe_next();
+            block_barrier();
+            start_next();
         }
-        stage.loader.start(stage.tile, params.io);
+        for (;;) {
+            Tile& tile = shared.ring[merging.index % tiles];
+            Arrival<Tile>& arrival = shared.arrivals[merging.index];
+            if (stages > 1) describe_next();
+            load.finish(tile, arrival, merging.phase);
+            block_barrier();
+            if (stages > 1) start_next();
+            merge_and_store(params, tile_at(merging), tile, arrival.pieces, less);
+            merging.step();
+            if (stages == 1 || tile_at(merging) == params.pass.tiles) return;
+            block_barrier();
+        }
     }
 
-    HIPPRIM_FN static void merge_and_store(const Params& params, u32 index, Stage& stage,
-                                           const Less& less) {
-        const unsigned count = stage.loader.count_before(Runs);
-        if (count == 0) return block_barrier();
-        auto row = block_merge(stage.tile, stage.loader, params.pass.runs, less);
-        const MergeTile tile(params.pass, index);
-        store_tile<Less>(stage.tile, row, params.io,
-                         tile.group_start + tile.start_in_group(params.pass), count);
+    // A tile past the last is empty.
+    HIPPRIM_FN static Split read_split(const hipprim_merge_pass& pass, u32 index) {
+        if (thread_index() >= pass.runs || index == pass.tiles) return {0, 0};
+        const u64* const end = pass.splits + u64(index) * pass.runs + thread_index();
+        return {index > 0 ? *(end - pass.runs) : 0, *end};
+    }
+
+    HIPPRIM_FN static void describe(const Params& params, u32 index, Split split, unsigned lead,
+                                    Pieces<Tile>& pieces) {
+        if (wave_index() > 0) return;
+        const hipprim_merge_pass& pass = params.pass;
+        const MergeTile tile(pass, index);
+        const u64 begin = tile.index_in_group > 0 ? split.begin : 0;
+        // Only a comparator that contradicts itself runs backwards, or needs the clamps.
+        if (!is_built_in<Less> && split.end < begin) store_relaxed(params.contradicted, 1);
+        const u64 output_start = tile.group_start + tile.start_in_group(pass);
+        const u64 group_end = lesser(tile.run_start(pass, pass.runs), params.io.len);
+        const u64 room = clamped_rest<u64>(group_end, output_start, pass.tile_len);
+        pieces.describe(tile.run_start(pass, lane_index()) + begin,
+                        unsigned(clamped_rest(split.end, begin, room)), unsigned(room), lead);
+    }
+
+    HIPPRIM_FN static void merge_and_store(const Params& params, u32 index, Tile& tile,
+                                           const Pieces<Tile>& pieces, const Less& less) {
+        const unsigned count = uniform(pieces.counts_before[Runs]);
+        if (count == 0) return;
+        auto row = block_merge(tile, pieces, params.pass.runs, less);
+        const MergeTile place(params.pass, index);
+        store_sorted<Less>(tile, row, params.io,
+                           place.group_start + place.start_in_group(params.pass), count);
     }
 };
 

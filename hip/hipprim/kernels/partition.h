@@ -26,7 +26,7 @@ struct Partition {
             const MergeTile tile(pass, u32(index));
             const bool follows_previous = index > first && tile.index_in_group > 0;
             if (has_work) used = find_end(params, tile, lanes, used, follows_previous, less);
-            if (lanes.probe() == 0) pass.splits[index * pass.runs + lanes.run()] = used;
+            if (lanes.probe == 0) pass.splits[index * pass.runs + lanes.run] = used;
         }
         if (params.report_unsorted) check_run_borders(params, grid, less);
     }
@@ -35,7 +35,7 @@ struct Partition {
                                    const RunLanes& lanes, u64 previous_end, bool follows_previous,
                                    const Less& less) {
         const hipprim_merge_pass& pass = params.pass;
-        const u64 run_start = tile.run_start(pass, lanes.run());
+        const u64 run_start = tile.run_start(pass, lanes.run);
         const u64 run_len = clamped_rest(params.len, run_start, pass.run_len);
         u64 used = 0, left = tile.start_in_group(pass) + pass.tile_len;
         if (left >= clamped_rest(params.len, tile.group_start, pass.run_len * pass.runs))
@@ -48,8 +48,8 @@ struct Partition {
             used = previous_end - given_back;
             left = pass.tile_len + broadcast(lanes.sum_over_runs(given_back), 0);
         }
-        const auto last_key = [&](u64 end, u64 step) {
-            const bool is_sample = params.samples && step >= stride;
+        const auto last_key = [&](u64 end) {
+            const bool is_sample = params.samples && (end & (stride - 1)) == 0;
             const Key* const keys =
                 static_cast<const Key*>(is_sample ? params.samples : params.keys);
             return keys[((run_start + end) >> (is_sample ? params.sample_shift : 0)) - 1];

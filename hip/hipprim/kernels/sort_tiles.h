@@ -3,7 +3,7 @@
 
 #include "hipprim/block/sort.h"
 #include "hipprim/block/tile_load.h"
-#include "hipprim/block/tile_store.h"
+#include "hipprim/kernels/sort_output.h"
 
 HIPPRIM_BEGIN
 
@@ -12,11 +12,14 @@ struct SortTiles {
     using Params = hipprim_sort_tiles_params;
     using Functor = Less;
     using Tile = SortTile<Key, Value, Threads, Items, 1>;
-    static constexpr unsigned max_threads = Threads, data_registers = Tile::row_registers;
+    static constexpr unsigned max_threads = Threads;
+    // Where each key came from takes the registers of its value, if it has one.
+    static constexpr unsigned data_registers =
+        Tile::row_registers + (is_built_in<Less> || Tile::has_values ? 0 : Items);
 
     struct Shared {
         Tile tile;
-        TileLoader<Tile> loader;
+        Arrival<Tile> arrival;
     };
 
     HIPPRIM_FN static void run(const Params& params, const Less& less, Shared& shared,
@@ -29,22 +32,24 @@ struct SortTiles {
             params.flags[word] = 0;
         }
 
-        shared.loader.initialize();
-        if (wave_index() == 0) shared.loader.describe(first, count, count);
-        shared.loader.start(shared.tile, io);
+        TileLoad<Tile> load(io.keys_in, io.values_in, io.len);
+        shared.arrival.initialize();
+        if (wave_index() == 0) shared.arrival.pieces.describe(first, count, count, load.lead);
+        block_barrier();
+        load.start(shared.tile, shared.arrival);
         if constexpr (Tile::has_values) {
-            if (!io.values_in) write_indices(shared.tile, first, count);
+            if (!io.values_in) write_indices(shared.tile.values + load.lead, first, count);
         }
-        shared.loader.finish(0);
+        load.finish(shared.tile, shared.arrival, 0);
+        block_barrier();
 
-        auto row = block_sort(shared.tile, count, io, less);
-        store_tile<Less>(shared.tile, row, io, first, count);
+        auto row = block_sort(shared.tile, load.lead, count, io.flip, less);
+        store_sorted<Less>(shared.tile, row, io, first, count);
     }
 
-    HIPPRIM_FN static void write_indices(Tile& tile, u64 first, unsigned count) {
+    HIPPRIM_FN static void write_indices(Value* values, u64 first, unsigned count) {
         HIPPRIM_NO_UNROLL
-        for (unsigned i = thread_index(); i < count; i += Threads)
-            tile.values[i] = Value(first + i);
+        for (unsigned i = thread_index(); i < count; i += Threads) values[i] = Value(first + i);
     }
 };
 

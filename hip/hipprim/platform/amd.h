@@ -8,6 +8,7 @@
 #define HIPPRIM_FN __device__ inline __attribute__((always_inline))
 #define HIPPRIM_UNROLL _Pragma("unroll")
 #define HIPPRIM_NO_UNROLL _Pragma("unroll 1")
+#define HIPPRIM_LEFT_UNSET
 
 HIPPRIM_BEGIN
 
@@ -42,11 +43,15 @@ HIPPRIM_FN unsigned lowest_bit(u64 bits) { return __builtin_ctzll(bits); }
 HIPPRIM_FN unsigned highest_bit(u32 bits) { return 31 - __builtin_clz(bits); }
 HIPPRIM_FN unsigned highest_bit(u64 bits) { return 63 - __builtin_clzll(bits); }
 
+HIPPRIM_FN unsigned count_below(LaneMask mask) {
+    const unsigned low = __builtin_amdgcn_mbcnt_lo(u32(mask), 0);
+    return wave_size == 64 ? __builtin_amdgcn_mbcnt_hi(u32(u64(mask) >> 32), low) : low;
+}
+
 HIPPRIM_FN unsigned thread_index() { return __builtin_amdgcn_workitem_id_x(); }
 HIPPRIM_FN unsigned block_threads() { return blockDim.x; }
-HIPPRIM_FN unsigned wave_index() {
-    return __builtin_amdgcn_readfirstlane(thread_index() / wave_size);
-}
+HIPPRIM_FN u32 uniform(u32 word) { return __builtin_amdgcn_readfirstlane(word); }
+HIPPRIM_FN unsigned wave_index() { return uniform(thread_index() / wave_size); }
 
 HIPPRIM_FN void block_barrier() { __syncthreads(); }
 
@@ -57,7 +62,13 @@ HIPPRIM_FN void wave_barrier() {
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
 
-HIPPRIM_FN LaneMask ballot(bool vote) { return LaneMask(__ballot(vote)); }
+HIPPRIM_FN LaneMask ballot(bool vote) {
+#if __has_builtin(__builtin_amdgcn_ballot_w64)
+    return LaneMask(__builtin_amdgcn_ballot_w64(vote));
+#else
+    return LaneMask(__ballot(vote));
+#endif
+}
 HIPPRIM_FN u32 shuffle_word(u32 word, unsigned lane) {
     return __builtin_amdgcn_ds_bpermute(lane * 4, word);
 }
@@ -118,7 +129,7 @@ HIPPRIM_FN T recomputed(T value) {
 HIPPRIM_FN float half_to_float(u16 bits) { return __builtin_bit_cast(_Float16, bits); }
 HIPPRIM_FN u16 float_to_half(float value) { return __builtin_bit_cast(u16, _Float16(value)); }
 
-constexpr bool has_bulk_copy = false;
+constexpr bool has_bulk_copy = false, may_have_bulk_copy = false;
 
 struct BulkArrival {
     HIPPRIM_FN void expect_senders(unsigned) {}

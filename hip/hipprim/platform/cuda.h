@@ -10,9 +10,18 @@
 #define HIPPRIM_FN __device__ __forceinline__
 #define HIPPRIM_UNROLL _Pragma("unroll")
 #define HIPPRIM_NO_UNROLL _Pragma("unroll 1")
+#define HIPPRIM_LEFT_UNSET
+
+// HIPPRIM_AMD_SHAPED makes the card a witness for AMD's code: it gets AMD's loads and stores, room
+// for as few blocks as 64 KiB allows, and no overlapped launches.
+#if defined(HIPPRIM_AMD_SHAPED)
+#define HIPPRIM_IS_AMD_SHAPED true
+#else
+#define HIPPRIM_IS_AMD_SHAPED false
+#endif
 
 // Instructions that came with sm_90. Older GPUs never reach the ones that do more than wait.
-#if __CUDA_ARCH__ >= 900
+#if __CUDA_ARCH__ >= 900 && !HIPPRIM_IS_AMD_SHAPED
 #define HIPPRIM_SM90(...) asm volatile(__VA_ARGS__ : "memory")
 #else
 #define HIPPRIM_SM90(...)
@@ -38,8 +47,13 @@ HIPPRIM_FN unsigned lowest_bit(u64 bits) { return __ffsll(bits) - 1; }
 HIPPRIM_FN unsigned highest_bit(u32 bits) { return 31 - __clz(bits); }
 HIPPRIM_FN unsigned highest_bit(u64 bits) { return 63 - __clzll(bits); }
 
+HIPPRIM_FN unsigned count_below(LaneMask mask) {
+    return __popc(mask & ((1u << threadIdx.x % wave_size) - 1));
+}
+
 HIPPRIM_FN unsigned thread_index() { return threadIdx.x; }
 HIPPRIM_FN unsigned block_threads() { return blockDim.x; }
+HIPPRIM_FN u32 uniform(u32 word) { return word; }
 HIPPRIM_FN unsigned wave_index() { return threadIdx.x / wave_size; }
 
 HIPPRIM_FN void block_barrier() { __syncthreads(); }
@@ -90,8 +104,9 @@ HIPPRIM_FN u16 float_to_half(float value) {
     return bits;
 }
 
+constexpr bool may_have_bulk_copy = !HIPPRIM_IS_AMD_SHAPED;
 #if __CUDA_ARCH__ >= 900
-constexpr bool has_bulk_copy = true;
+constexpr bool has_bulk_copy = may_have_bulk_copy;
 #else
 constexpr bool has_bulk_copy = false;
 #endif
@@ -149,10 +164,26 @@ HIPPRIM_FN void bulk_store_wait() {
     HIPPRIM_SM90("cp.async.bulk.commit_group; cp.async.bulk.wait_group.read 0;" : :);
 }
 
+// A multiprocessor's, and what it keeps of that for each block.
+constexpr unsigned shared_capacity = 228 << 10, shared_reserved = 1024;
+
+// What a launch asks for. Shaped like AMD, that is just enough to keep one more block out.
+template <class Shared>
+constexpr unsigned shared_bytes_of() {
+    constexpr unsigned bytes = std::is_empty_v<Shared> ? 0 : sizeof(Shared);
+    if constexpr (HIPPRIM_IS_AMD_SHAPED && bytes > 2048) {
+        static_assert(bytes <= 64 << 10);
+        return shared_capacity / ((64 << 10) / ((bytes + 511) / 512 * 512) + 1) - shared_reserved +
+               128;
+    }
+    return bytes;
+}
+
 // As many blocks as shared memory admits, unless their registers would then have to spill.
 template <class Kernel>
 constexpr unsigned resident_blocks() {
-    constexpr unsigned by_shared = (228 << 10) / (sizeof(typename Kernel::Shared) + 1024);
+    constexpr unsigned by_shared =
+        shared_capacity / (shared_bytes_of<typename Kernel::Shared>() + shared_reserved);
     constexpr unsigned by_registers =
         65536 / Kernel::max_threads / ((Kernel::data_registers + 31) / 8 * 8);
     constexpr unsigned by_threads = Kernel::max_threads < 64 ? 16 : 1024 / Kernel::max_threads;
@@ -186,12 +217,12 @@ cudaError_t prepare(bool& starts_early) {
     u8 state = device < 64 ? states[device].load() : u8(unprepared);
     if (state == unprepared) {
         constexpr auto limit = cudaFuncAttributeMaxDynamicSharedMemorySize;
-        constexpr int bytes = sizeof(typename Kernel::Shared);
+        constexpr int bytes = shared_bytes_of<typename Kernel::Shared>();
         const auto entry = kernel_entry<Kernel>;
         cudaFuncAttributes attributes;
         if (cudaError_t status = cudaFuncGetAttributes(&attributes, entry)) return status;
         if (cudaError_t status = cudaFuncSetAttribute(entry, limit, bytes)) return status;
-        state = attributes.ptxVersion >= 90 ? overlaps : starts_late;
+        state = attributes.ptxVersion >= 90 && !HIPPRIM_IS_AMD_SHAPED ? overlaps : starts_late;
         if (device < 64) states[device] = state;
     }
     starts_early = state == overlaps;
@@ -212,7 +243,7 @@ int launch(const hipprim_launch& launch) {
         const GridRows grid(launch.blocks);
         const cudaLaunchConfig_t config{dim3(grid.columns, grid.rows),
                                         dim3(launch.threads),
-                                        std::is_empty_v<Shared> ? 0 : sizeof(Shared),
+                                        shared_bytes_of<Shared>(),
                                         cudaStream_t(launch.stream),
                                         &overlap,
                                         starts_early};

@@ -1,4 +1,5 @@
-// The CPU as a wave64 GPU whose threads are coroutines. platform.h says what each name means.
+// The CPU as an AMD GPU whose threads are coroutines. platform.h says what each name means.
+// Tests reach the other GPUs' code paths with -DHIPPRIM_HOST_WAVE32 and -DHIPPRIM_HOST_BULK_COPIES.
 #pragma once
 
 #include <cmath>
@@ -9,12 +10,17 @@
 #define HIPPRIM_FN inline
 #define HIPPRIM_UNROLL
 #define HIPPRIM_NO_UNROLL
+#define HIPPRIM_LEFT_UNSET = {}
 
 HIPPRIM_BEGIN
 
+#if defined(HIPPRIM_HOST_WAVE32)
+constexpr unsigned wave_size = 32;
+#else
 constexpr unsigned wave_size = 64;
-using LaneMask = u64;
-constexpr bool has_fast_f64 = true;
+#endif
+using LaneMask = std::conditional_t<wave_size == 64, u64, u32>;
+constexpr bool has_fast_f64 = wave_size == 64;
 
 inline unsigned count_bits(LaneMask mask) { return __builtin_popcountll(mask); }
 inline unsigned lowest_bit(u32 bits) { return __builtin_ctz(bits); }
@@ -33,7 +39,12 @@ inline thread_local RunningThread* running;
 
 inline unsigned thread_index() { return running->thread->index; }
 inline unsigned block_threads() { return running->launch->threads; }
+inline u32 uniform(u32 word) { return word; }
 inline unsigned wave_index() { return thread_index() / wave_size; }
+
+inline unsigned count_below(LaneMask mask) {
+    return count_bits(mask & ((LaneMask(1) << thread_index() % wave_size) - 1));
+}
 
 __attribute__((noinline)) inline void rendezvous(bool whole_block) {
     RunningThread* const self = running;
@@ -116,7 +127,11 @@ inline u16 float_to_half(float value) {
                        int(std::nearbyint(std::ldexp(magnitude, 10 - exponent)))));
 }
 
-constexpr bool has_bulk_copy = true;
+#if defined(HIPPRIM_HOST_BULK_COPIES)
+constexpr bool has_bulk_copy = true, may_have_bulk_copy = true;
+#else
+constexpr bool has_bulk_copy = false, may_have_bulk_copy = false;
+#endif
 
 struct BulkArrival {
     void expect_senders(unsigned) {}
@@ -145,7 +160,7 @@ int launch(const hipprim_launch& launch) {
     using Shared = typename Kernel::Shared;
     static_assert(sizeof(Shared) <= Targets::shared_bytes,
                   "hipprim-config miscounts this kernel's shared memory");
-    return launch.run_on_host(&launch, kernel_entry<Kernel>, sizeof(Shared));
+    return launch.run_on_host(&launch, kernel_entry<Kernel>, sizeof(Shared), wave_size);
 }
 
 HIPPRIM_END

@@ -1,9 +1,12 @@
 // The only folder that knows which compiler and architecture it is on. Each platform provides:
 //
 //   HIPPRIM_FN, HIPPRIM_UNROLL, HIPPRIM_NO_UNROLL
+//   HIPPRIM_LEFT_UNSET          for a member that g++ cannot see is written before it is read
 //   wave_size, LaneMask, has_fast_f64
 //   count_bits(), lowest_bit(), highest_bit()
+//   count_below()               the bits of a mask that belong to the lanes before this one
 //   thread_index(), block_threads(), wave_index()
+//   uniform()                   its argument, which is the same in all lanes, in a scalar register
 //   block_barrier()             waits for the block, and orders its shared memory
 //   wave_barrier()              the same for a wave
 //   ballot(), shuffle_word(), broadcast_word(), scan_source_word<Step>()
@@ -16,6 +19,7 @@
 //   half_to_float(), float_to_half()
 //   has_bulk_copy, BulkArrival, bulk_store() and its fence and wait
 //                               copies that go on in the background, in aligned 16-byte units
+//   may_have_bulk_copy          on some target; all of a compiler's passes must size Shared alike
 //   launch<Kernel, Targets>()
 //
 // A kernel is a struct with the types Params, Functor and Shared, the constants `max_threads` and

@@ -10,6 +10,15 @@ HIPPRIM_FN constexpr T lesser(T a, T b) {
     return b < a ? b : a;
 }
 
+template <class T>
+HIPPRIM_FN constexpr T greater(T a, T b) {
+    return a < b ? b : a;
+}
+
+HIPPRIM_FN unsigned round_up(unsigned number, unsigned step) {
+    return (number + step - 1) / step * step;
+}
+
 // What is left of `total` from `start` on, but at most `most`.
 template <class T>
 HIPPRIM_FN T clamped_rest(T total, T start, T most) {
@@ -19,6 +28,12 @@ HIPPRIM_FN T clamped_rest(T total, T start, T most) {
 // The largest power of two that divides `Number` and is at most `Most`, itself a power of two.
 template <size_t Number, size_t Most>
 constexpr unsigned power_of_two_factor = unsigned((Number | Most) & ~((Number | Most) - 1));
+
+template <unsigned Count, unsigned Power = 1, bool Done = (2 * Power >= Count)>
+constexpr unsigned power_of_two_below = power_of_two_below<Count, 2 * Power>;
+
+template <unsigned Count, unsigned Power>
+constexpr unsigned power_of_two_below<Count, Power, true> = Power;
 
 struct Halves {
     u64 low, high;

@@ -5,12 +5,6 @@
 
 HIPPRIM_BEGIN
 
-template <unsigned Count, unsigned Power = 1, bool Done = (2 * Power >= Count)>
-constexpr unsigned power_of_two_below = power_of_two_below<Count, 2 * Power>;
-
-template <unsigned Count, unsigned Power>
-constexpr unsigned power_of_two_below<Count, Power, true> = Power;
-
 // Batcher's merge exchange, for any count: calls `order(i, j)` for each comparator. It recurses
 // once per layer so that every index is a constant.
 template <unsigned Count, unsigned Bit = power_of_two_below<Count>,

@@ -22,6 +22,13 @@ struct Product {
     }
 };
 
+struct Greater {
+    template <class T>
+    HIPPRIM_FN T operator()(T a, T b) const {
+        return greater(a, b);
+    }
+};
+
 // Min or Max, signed or not: the least after an XOR.
 template <class Bits>
 struct IntegerExtreme {

@@ -12,8 +12,6 @@ use crate::sys::abi::{hipprim_host_thread, hipprim_launch};
 
 pub(super) type Body = unsafe extern "C" fn(*const hipprim_launch, *const hipprim_host_thread);
 
-const WAVE_SIZE: usize = 64;
-
 /// Whom a suspended thread waits for.
 enum Waits {
     ForWave,
@@ -27,18 +25,20 @@ struct SharedChunk([u8; 256]);
 pub(super) struct BlockRunner {
     stacks: Stacks,
     shared: Vec<SharedChunk>,
+    wave_size: usize,
 }
 
 impl BlockRunner {
-    pub(super) fn new(stacks: Stacks, shared_bytes: usize) -> Self {
-        Self { stacks, shared: vec![SharedChunk([0; 256]); shared_bytes.div_ceil(256)] }
+    pub(super) fn new(stacks: Stacks, shared_bytes: usize, wave_size: usize) -> Self {
+        Self { stacks, shared: vec![SharedChunk([0; 256]); shared_bytes.div_ceil(256)], wave_size }
     }
 
     /// # Safety
     ///
     /// `body` must be a kernel that is sound for `launch`, with this runner's threads and memory.
     pub(super) unsafe fn run(&mut self, launch: *const hipprim_launch, body: Body, block: u64) {
-        let mut wave_slots = vec![[0u32; 2 * WAVE_SIZE]; self.stacks.0.len().div_ceil(WAVE_SIZE)];
+        let wave_size = self.wave_size;
+        let mut wave_slots = vec![[0u32; 2 * 64]; self.stacks.0.len().div_ceil(wave_size)];
         let (wave_slots, shared) = (wave_slots.as_mut_ptr(), self.shared.as_mut_ptr());
         let start = |(index, stack): (usize, DefaultStack)| {
             Coroutine::with_stack(stack, move |yielder: &Yielder<(), Waits>, ()| {
@@ -46,7 +46,7 @@ impl BlockRunner {
                     block,
                     index: index as u32,
                     shared: shared.cast(),
-                    wave_slots: wave_slots.wrapping_add(index / WAVE_SIZE).cast(),
+                    wave_slots: wave_slots.wrapping_add(index / wave_size).cast(),
                     scheduler: ptr::from_ref(yielder).cast_mut().cast(),
                     rendezvous: Some(rendezvous),
                     yield_cpu: Some(yield_cpu),
@@ -57,7 +57,7 @@ impl BlockRunner {
         };
         let mut threads: Vec<_> = self.stacks.0.drain(..).enumerate().map(start).collect();
         while threads.iter().any(|thread| !thread.done()) {
-            threads.chunks_mut(WAVE_SIZE).for_each(run_to_block_barrier);
+            threads.chunks_mut(wave_size).for_each(run_to_block_barrier);
         }
         self.stacks.0.extend(threads.into_iter().map(Coroutine::into_stack));
     }

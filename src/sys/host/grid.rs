@@ -49,6 +49,7 @@ pub(crate) unsafe extern "C" fn run_grid(
     launch: *const hipprim_launch,
     body: Option<Body>,
     shared_bytes: usize,
+    wave_size: usize,
 ) -> c_int {
     // SAFETY: the launcher passes on the reference that it was given.
     let grid = Grid { launch: unsafe { &*launch }, next_block: AtomicU64::new(0) };
@@ -61,7 +62,7 @@ pub(crate) unsafe extern "C" fn run_grid(
     let wanted = (grid.launch.blocks / BLOCKS_PER_THREAD) as usize;
     let helpers =
         SPARE_THREADS.update(Relaxed, Relaxed, |spare| spare.saturating_sub(wanted)).min(wanted);
-    let run = |stacks| grid.run_blocks(BlockRunner::new(stacks, shared_bytes), body);
+    let run = |stacks| grid.run_blocks(BlockRunner::new(stacks, shared_bytes, wave_size), body);
     thread::scope(|scope| {
         for _ in 0..helpers {
             // A helper that cannot start leaves its share to the others.
