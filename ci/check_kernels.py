@@ -1,4 +1,4 @@
-"""Checks AMD kernels for what no simulator shows: their use of a compute unit, and known hazards.
+"""Checks AMD kernels for what no simulator shows: spills, and known hazards.
 
 Usage: check_kernels.py LIBRARY
 """
@@ -11,34 +11,15 @@ from pathlib import Path
 
 from code_objects import Kernel, kernels, output_of
 
-MOST_VGPRS = 128
-
 
 def is_rdna(kernel: Kernel) -> bool:
     return kernel.arch.startswith("gfx1")
-
-
-def blocks_per_unit(kernel: Kernel) -> int:
-    """By LDS and registers. For RDNA the unit is half a workgroup processor: two SIMDs."""
-    lds = (160 if kernel.arch == "gfx950" else 64) << 10
-    simds = 2 if is_rdna(kernel) else 4
-    registers = 1024 if is_rdna(kernel) else 256 if kernel.arch < "gfx90a" else 512
-    waves = simds * (registers // (-(-kernel.metadata["vgpr_count"] // 8) * 8))
-    # These two take their block size from the call, and every table gives them at most 256.
-    is_sized_late = re.search("Partition|MergeOddEven", kernel.name)
-    threads = 256 if is_sized_late else kernel.metadata["max_flat_workgroup_size"]
-    by_lds = lds // max(kernel.metadata["group_segment_fixed_size"], 1)
-    return min(by_lds, waves * kernel.metadata["wavefront_size"] // threads)
 
 
 def resource_faults(kernel: Kernel) -> Iterator[str]:
     for figure in ("vgpr_spill_count", "sgpr_spill_count", "private_segment_fixed_size"):
         if kernel.metadata[figure]:
             yield f"{figure} is {kernel.metadata[figure]}"
-    if kernel.metadata["vgpr_count"] > MOST_VGPRS:
-        yield f"it takes {kernel.metadata['vgpr_count']} vector registers"
-    if blocks_per_unit(kernel) < 2:
-        yield "two blocks do not fit in a compute unit"
 
 
 def matching(kernel: Kernel, pattern: str) -> list[str]:
@@ -86,8 +67,7 @@ def main(library: Path) -> int:
                 faults += 1
     for arch, own in sorted(built.items()):
         vgprs = max(kernel.metadata["vgpr_count"] for kernel in own)
-        blocks = min(map(blocks_per_unit, own))
-        print(f"{arch}: {len(own)} kernels, at most {vgprs} registers, at least {blocks} blocks")
+        print(f"{arch}: {len(own)} kernels, at most {vgprs} registers")
     return 1 if faults or not built else 0
 
 

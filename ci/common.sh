@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # Sourced by the scripts in this folder.
 #
-# HIPPRIM_SIMULATOR names a runner that stands in for an AMD GPU: `RUNNER --arch GFX [OPTIONS] -- PROGRAM`.
-# Without it, programs run on the real GPU.
+# With HIPPRIM_SIMULATOR=ci/gfxsim/run, the simulator stands in for an AMD GPU. Without it, programs
+# run on the real GPU, but for the scripts that ask what no real GPU can be made to do.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
@@ -29,7 +29,8 @@ refuses() {
     grep -m 1 -- "$1" <<<"$message" || die "$message"
 }
 
-needs_simulator() { [[ -n ${HIPPRIM_SIMULATOR:-} ]] || die "set HIPPRIM_SIMULATOR: a real GPU cannot be made to do this"; }
+[[ ${HIPPRIM_SIMULATOR:-} != */* ]] || HIPPRIM_SIMULATOR=$(realpath "$HIPPRIM_SIMULATOR")
+needs_simulator() { export HIPPRIM_SIMULATOR=${HIPPRIM_SIMULATOR:-$PWD/ci/gfxsim/run}; }
 
 # build_for ARCH...: unless HIPPRIM_ARCHS already says what to build.
 build_for() {

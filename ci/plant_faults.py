@@ -1,6 +1,6 @@
 """Shows that the tests can fail: plants faults in a copy of the crate, and expects each caught.
 
-Usage: HIPPRIM_SIMULATOR=RUNNER plant_faults.py ARCH
+Usage: plant_faults.py ARCH
 
 All the faults go into one build, each behind a switch, and each run turns on one of them.
 """
@@ -39,8 +39,8 @@ FAULTS = [
     Fault(
         "an unstable tie in the partition",
         "hip/hipprim/wave/select.h",
-        "lane_index() < pivot",
-        "lane_index() < pivot && !FAULT",
+        "place < broadcast_word(place, lane)",
+        "place < broadcast_word(place, lane) && !FAULT",
         "configs::sorts_at_each_number_of_levels",
     ),
     Fault(
@@ -77,8 +77,8 @@ FAULTS = [
     Fault(
         "a read past the end",
         "hip/hipprim/block/tile_load.h",
-        "whole_len = len / granule * granule",
-        "whole_len = (len + (FAULT ? granule - 1 : 0)) / granule * granule",
+        "(len - head) / granule * granule",
+        "(len - head + (FAULT ? granule - 1 : 0)) / granule * granule",
         "known_faults::nothing_is_read_past_the_end",
     ),
     Fault(
@@ -170,7 +170,7 @@ def build_suite(copy: Path, arch: str) -> str:
 
 
 def passes(suite: str, arch: str, fault: Fault, number: int) -> bool:
-    simulator = [os.environ["HIPPRIM_SIMULATOR"], "--arch", arch, *fault.simulator_options.split()]
+    simulator = [str(ROOT / "ci/gfxsim/run"), "--arch", arch, *fault.simulator_options.split()]
     run = subprocess.run(
         [*simulator, "--", suite, "--exact", fault.test],
         env=os.environ | {"FAULT": str(number), "HIPPRIM_DEVICE": "rocm"},

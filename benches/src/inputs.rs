@@ -82,6 +82,7 @@ macro_rules! from_bits {
 
 // Floats are spread evenly around zero. They hold no NaN, which the peers cannot sort.
 from_bits! {
+    u8: |bits| bits as u8, u16: |bits| bits as u16,
     u32: |bits| bits as u32, i32: |bits| bits as i32, u64: |bits| bits, i64: |bits| bits as i64,
     f32: |bits| bits as i64 as f32, f64: |bits| bits as i64 as f64,
     TwoFields: |bits| TwoFields { major: bits % 65_536, minor: hash(bits) }

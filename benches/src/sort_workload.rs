@@ -3,7 +3,7 @@
 use std::ptr;
 
 use anyhow::{Context, Result};
-use bytemuck::Pod;
+use bytemuck::{Pod, bytes_of};
 use hipprim::{Buffer, Comparator, MergeSort, MergeSortConfig, Stream};
 
 use crate::inputs::{FromBits, Pattern, generate, payload};
@@ -86,6 +86,19 @@ impl<K: FromBits, V: Pod + Send, C: Comparator<K> + Copy> SortWorkload<K, V, C> 
             work,
             right: Pairs::zeros(stream, len)?,
         })
+    }
+}
+
+impl<K: Pod + Ord, V: Pod, C> SortWorkload<K, V, C> {
+    /// Checks the last run on the CPU, which is far quicker than a second simulated sort.
+    pub fn is_stably_sorted(&self) -> Result<bool> {
+        let download = |pairs: &Pairs<K, V>| -> Result<Vec<(K, V)>> {
+            Ok(pairs.keys.to_vec()?.into_iter().zip(pairs.values.to_vec()?).collect())
+        };
+        let mut right = download(&self.input)?;
+        right.sort_by_key(|&(key, _)| key);
+        let same = |(a, b): (&(K, V), &(K, V))| a.0 == b.0 && bytes_of(&a.1) == bytes_of(&b.1);
+        Ok(right.iter().zip(&download(&self.work)?).all(same))
     }
 }
 

@@ -5,8 +5,13 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use hipprim::Stream;
 
+use crate::model::{self, Modelled};
+
 /// Who does the work.
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, serde::Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
 pub enum Contender {
     Hipprim,
     /// The same algorithm in rocPRIM or CUB.
@@ -40,6 +45,12 @@ pub trait Workload {
         let start = self.stream().record()?;
         self.run(contender)?;
         Ok(self.stream().record()?.elapsed_since(&start)?)
+    }
+
+    /// One run under the simulator's timing model.
+    fn modelled(&mut self, contender: Contender) -> Result<Modelled> {
+        self.restore()?;
+        model::watch(&self.stream().clone(), || self.run(contender))
     }
 
     /// After one run to warm up, the median of 3 to 301 more that take about `budget`.

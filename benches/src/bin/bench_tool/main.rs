@@ -1,5 +1,7 @@
 //! Compares hipprim with its peers, guards against regressions, and runs a case for a profiler.
 
+mod modelled;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -34,6 +36,20 @@ enum Command {
     },
     /// Fails if any case of a baseline has slowed beyond the noise.
     Check { baseline: PathBuf },
+    /// Under `ci/gfxsim/run --time`: adds modelled times to a file, for hipprim and its peers.
+    Model {
+        figures: PathBuf,
+        /// A regular expression that picks cases by name.
+        cases: Regex,
+    },
+    /// Under `ci/gfxsim/run --time`: fails if any case of such a file is over 5% slower.
+    CheckModel { figures: PathBuf },
+    /// Prints this device's times beside the modelled ones of such a file.
+    Report {
+        figures: PathBuf,
+        /// A regular expression that picks cases by name.
+        cases: Regex,
+    },
     /// Runs one contender on one case, once, for a profiler or a simulator to watch.
     Once { case: String, contender: Contender },
 }
@@ -45,6 +61,13 @@ fn main() -> Result<()> {
         Command::Compare { cases } => compare(&stream, &matching(&stream, &cases)?),
         Command::Save { baseline, cases } => save(&stream, &baseline, &matching(&stream, &cases)?),
         Command::Check { baseline } => check(&stream, &baseline),
+        Command::Model { figures, cases } => {
+            modelled::save(&stream, &figures, &matching(&stream, &cases)?)
+        }
+        Command::CheckModel { figures } => modelled::check(&stream, &figures),
+        Command::Report { figures, cases } => {
+            modelled::report(&stream, &figures, &matching(&stream, &cases)?)
+        }
         Command::Once { case, contender } => {
             (named(&stream, &case)?.prepare)(&stream)?.time(contender).map(drop)
         }

@@ -1,5 +1,6 @@
 //! Times candidate configs on this GPU, and writes the best as a tuning file.
 
+mod modelled;
 mod variations;
 
 use std::fmt::Debug;
@@ -18,7 +19,7 @@ use hipprim_bench::inputs::{FromBits, Pattern};
 use hipprim_bench::scan_workload::ScanWorkload;
 use hipprim_bench::sort_workload::SortWorkload;
 use hipprim_bench::workload::{Contender, Tunable, Workload};
-use hipprim_bench::{cases, peer};
+use hipprim_bench::{cases, model, peer};
 use hipprim_config::file::TuningFile;
 use hipprim_config::{Row, Sizes, candidates};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -32,7 +33,8 @@ const BANDS: [(u64, usize); 5] =
 const MARGIN: f64 = 1.005;
 
 /// Times candidate configs on the device that HIPPRIM_DEVICE names, checks their results, and
-/// writes the fastest as a file for HIPPRIM_TUNING.
+/// writes the fastest as a file for HIPPRIM_TUNING. Under `ci/gfxsim/run --time` it ranks the sorts
+/// by modelled time, and leaves the scans alone.
 #[derive(Parser)]
 struct Options {
     /// The tuning file to write.
@@ -58,6 +60,41 @@ fn main() -> Result<()> {
     let options = Options::parse();
     ensure!(options.max_len >= BANDS[0].1, "--max-len must be at least {}", BANDS[0].1);
     let stream = Device::preferred()?.stream()?;
+    let path = options.output.clone();
+    let text = match model::card() {
+        Some(card) => {
+            let file = by_model(&stream, options.verbose)?;
+            format!(
+                "# The sorts are ranked by modelled time for the {card}. Nothing is timed.\n{}",
+                file.to_text()
+            )
+        }
+        None => by_timing(options, stream)?.to_text(),
+    };
+    fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))?;
+    println!("wrote the table; build with HIPPRIM_TUNING={}", path.canonicalize()?.display());
+    Ok(())
+}
+
+fn by_model(stream: &Stream, verbose: bool) -> Result<TuningFile> {
+    fn for_key<K: Key + Ord + FromBits>(
+        stream: &Stream,
+        verbose: bool,
+    ) -> Result<Vec<Row<MergeSortConfig>>> {
+        let by_value = [
+            modelled::sort_rows::<K, ()>,
+            modelled::sort_rows::<K, u32>,
+            modelled::sort_rows::<K, u64>,
+        ];
+        Ok(by_value.iter().map(|rows| rows(stream, verbose)).collect::<Result<Vec<_>>>()?.concat())
+    }
+    let by_key = [for_key::<u8>, for_key::<u16>, for_key::<u32>, for_key::<u64>];
+    let rows = by_key.iter().map(|rows| rows(stream, verbose)).collect::<Result<Vec<_>>>()?;
+    let arch = Some(stream.device().arch().clone());
+    Ok(TuningFile { arch, merge_sort: rows.concat(), ..TuningFile::default() })
+}
+
+fn by_timing(options: Options, stream: Stream) -> Result<TuningFile> {
     let progress = ProgressBar::new(8 * BANDS.len() as u64)
         .with_style(ProgressStyle::with_template("{bar:40} {elapsed} {msg}")?);
     let tuner = Tuner { options, stream, progress };
@@ -75,16 +112,13 @@ fn main() -> Result<()> {
     };
     tuner.progress.finish_and_clear();
 
-    let (device, path) = (tuner.stream.device(), &tuner.options.output);
-    let file = TuningFile {
+    let device = tuner.stream.device();
+    Ok(TuningFile {
         arch: Some(device.arch().clone()),
         timed_on: Some(device.name().into()),
         merge_sort: sorts.concat(),
         scan_by_key: scans.concat(),
-    };
-    fs::write(path, file.to_text()).with_context(|| format!("cannot write {}", path.display()))?;
-    println!("wrote the table; build with HIPPRIM_TUNING={}", path.canonicalize()?.display());
-    Ok(())
+    })
 }
 
 impl Tuner {

@@ -2,7 +2,7 @@
 
 use hipprim::MergeSortConfig;
 
-fn changed(
+pub fn changed(
     mut config: MergeSortConfig,
     change: impl FnOnce(&mut MergeSortConfig),
 ) -> MergeSortConfig {
@@ -10,18 +10,29 @@ fn changed(
     config
 }
 
+pub fn with_tile_sort(config: MergeSortConfig, shape: &MergeSortConfig) -> MergeSortConfig {
+    changed(config, |config| {
+        (config.sort_block_size, config.sort_items_per_thread) =
+            (shape.sort_block_size, shape.sort_items_per_thread)
+    })
+}
+
+/// It takes merge-path at every length.
+pub fn with_merge(config: MergeSortConfig, shape: &MergeSortConfig) -> MergeSortConfig {
+    changed(config, |config| {
+        (config.merge_block_size, config.merge_items_per_thread) =
+            (shape.merge_block_size, shape.merge_items_per_thread);
+        (config.runs_per_pass, config.stages, config.merge_path_above) =
+            (shape.runs_per_pass, shape.stages, 0);
+    })
+}
+
 pub fn tile_sorts(
     best: MergeSortConfig,
     shapes: &[MergeSortConfig],
     _len: usize,
 ) -> Vec<MergeSortConfig> {
-    let with = |shape: &MergeSortConfig| {
-        changed(best, |config| {
-            (config.sort_block_size, config.sort_items_per_thread) =
-                (shape.sort_block_size, shape.sort_items_per_thread)
-        })
-    };
-    shapes.iter().map(with).collect()
+    shapes.iter().map(|shape| with_tile_sort(best, shape)).collect()
 }
 
 /// Every merge-path shape, and the odd-even merge for the whole band if it is short enough to have a chance.
@@ -30,17 +41,9 @@ pub fn merges(
     shapes: &[MergeSortConfig],
     len: usize,
 ) -> Vec<MergeSortConfig> {
-    let with = |shape: &MergeSortConfig| {
-        changed(best, |config| {
-            (config.merge_block_size, config.merge_items_per_thread) =
-                (shape.merge_block_size, shape.merge_items_per_thread);
-            (config.runs_per_pass, config.stages, config.merge_path_above) =
-                (shape.runs_per_pass, shape.stages, 0);
-        })
-    };
     let odd_even =
         (len <= 1 << 20).then(|| changed(best, |config| config.merge_path_above = 4 * len as u64));
-    odd_even.into_iter().chain(shapes.iter().map(with)).collect()
+    odd_even.into_iter().chain(shapes.iter().map(|shape| with_merge(best, shape))).collect()
 }
 
 pub fn small_blocks(

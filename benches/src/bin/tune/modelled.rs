@@ -1,0 +1,126 @@
+//! Picks a sort's rows by modelled time. A simulated sort takes seconds for each million keys, so
+//! long inputs are ranked by what a tile and a pass cost a full card.
+
+use anyhow::{Result, ensure};
+use bytemuck::Pod;
+use hipprim::{Key, MergeSortConfig, Order, Stream};
+use hipprim_bench::inputs::{FromBits, Pattern};
+use hipprim_bench::model::Modelled;
+use hipprim_bench::sort_workload::SortWorkload;
+use hipprim_bench::workload::{Contender, Tunable, Workload};
+use hipprim_config::{Row, Sizes, candidates};
+
+use crate::variations::{changed, with_merge, with_tile_sort};
+
+/// Their numbers of levels leave each remainder by three.
+const LONG_LENGTHS: [usize; 3] = [1 << 20, 1 << 24, 1 << 28];
+
+/// On short inputs a block has one tile, so the model sees the ring's cost but not its gain. An
+/// H100 shaped like AMD times that at no less than this.
+const RING_GAIN: f64 = 1.05;
+
+/// A larger tile must win by this much, as it leaves more of a card idle at middling lengths.
+const LARGER_TILE_MARGIN: f64 = 1.02;
+
+type Model<'a> = &'a dyn Fn(MergeSortConfig, usize) -> Result<Modelled>;
+
+pub fn sort_rows<K: Key + Ord + FromBits, V: Pod + Send>(
+    stream: &Stream,
+    verbose: bool,
+) -> Result<Vec<Row<MergeSortConfig>>> {
+    let sizes = Sizes { key: size_of::<K>(), value: size_of::<V>() };
+    let model = |config: MergeSortConfig, len: usize| {
+        // SAFETY: no peer has this name.
+        let mut workload = unsafe {
+            SortWorkload::<K, V, _>::new(stream, "", Order::Ascending, Pattern::Random, len)?
+        };
+        workload.set_config(config)?;
+        let figures = workload.modelled(Contender::Hipprim)?;
+        ensure!(workload.is_stably_sorted()?, "{config:?} gives a wrong result; please report it");
+        if verbose {
+            println!("{sizes:?}, {len} items: {figures:?}, {config:?}");
+        }
+        Ok(figures)
+    };
+    let mut shapes = candidates::merge_sort(stream.device().arch(), sizes);
+    shapes.sort_by_key(MergeSortConfig::sort_tile);
+    let mut long = for_long_inputs(&shapes, &model)?;
+    long.merge_path_above = merge_path_above(long, &model)?;
+    let (short, long_from) = for_short_inputs(long, &shapes, &model)?;
+    let row = |from_len, config| Row { sizes, from_len, on_request: false, config };
+    let mut rows = vec![row(0, short), row(long_from, long)];
+    rows.dedup_by_key(|row| row.config);
+    Ok(rows)
+}
+
+fn for_long_inputs(shapes: &[MergeSortConfig], model: Model) -> Result<MergeSortConfig> {
+    let per_item =
+        |config, len| model(config, len).map(|figures| figures.saturated_us / len as f64);
+    let mut tile_sorts = Vec::new();
+    for &shape in shapes.iter().filter(|shape| shape.stages == 1) {
+        tile_sorts.push((shape, per_item(shape, shape.sort_tile())?));
+    }
+    // One pass over runs as long as those of a large input would take too long; two come close.
+    let (first, first_cost) = tile_sorts[tile_sorts.len() / 2];
+    let len = (64 * first.sort_tile()).min(1 << 18);
+    let mut merges = shapes.iter().map(|shape| with_merge(first, shape)).collect::<Vec<_>>();
+    merges.sort_by_key(|config| (config.merge_tile(), config.stages));
+    merges.dedup();
+    let (merge, pass_cost) = cheapest(merges.into_iter().map(|config| {
+        let gain = if config.stages > 1 { RING_GAIN } else { 1.0 };
+        Ok((config, (per_item(config, len)? - first_cost) / 2.0 / gain))
+    }))?;
+
+    // Half of a full pass is its trip through memory, and half its three levels.
+    let passes = |tile: usize, len: usize| {
+        let levels = len.div_ceil(tile).next_power_of_two().ilog2();
+        (f64::from(levels.div_ceil(3)) + f64::from(levels) / 3.0) / 2.0
+    };
+    let whole_sorts = tile_sorts.iter().map(|(shape, tile_cost)| {
+        let costs = LONG_LENGTHS.map(|len| tile_cost + pass_cost * passes(shape.sort_tile(), len));
+        Ok((with_tile_sort(merge, shape), costs.iter().sum()))
+    });
+    Ok(cheapest(whole_sorts)?.0)
+}
+
+/// The configs come with the smallest tile first.
+fn cheapest(
+    costs: impl Iterator<Item = Result<(MergeSortConfig, f64)>>,
+) -> Result<(MergeSortConfig, f64)> {
+    let costs = costs.collect::<Result<Vec<_>>>()?;
+    let least = costs.iter().map(|&(_, cost)| cost).fold(f64::INFINITY, f64::min);
+    let near_least = costs.into_iter().find(|&(_, cost)| cost <= least * LARGER_TILE_MARGIN);
+    Ok(near_least.expect("there are candidates"))
+}
+
+fn odd_even(config: MergeSortConfig) -> MergeSortConfig {
+    changed(config, |config| config.merge_path_above = 1 << 28)
+}
+
+/// The last power of two at which the odd-even merge is the faster.
+fn merge_path_above(config: MergeSortConfig, model: Model) -> Result<u64> {
+    let mut len = 1 << 16;
+    while len <= 1 << 18 && model(odd_even(config), len)?.time_us < model(config, len)?.time_us {
+        len *= 2;
+    }
+    Ok(len as u64 / 2)
+}
+
+/// A config with a small tile, and the length from which `long` is the faster.
+fn for_short_inputs(
+    long: MergeSortConfig,
+    shapes: &[MergeSortConfig],
+    model: Model,
+) -> Result<(MergeSortConfig, u64)> {
+    let time = |config, len| model(config, len).map(|figures| figures.time_us);
+    let (short, _) = cheapest(shapes.iter().take(2).map(|shape| {
+        let config = with_tile_sort(long, shape);
+        Ok((config, time(config, 1 << 10)? * time(config, 1 << 13)?))
+    }))?;
+    // A longer input costs the small tile another pass.
+    let mut len = 8 * short.sort_tile();
+    while len <= 1 << 17 && time(short, 3 * len)? < time(long, 3 * len)? {
+        len *= 8;
+    }
+    Ok((short, len as u64 + 1))
+}
