@@ -42,9 +42,8 @@ pub fn watch(stream: &Stream, work: impl FnOnce() -> Result<()>) -> Result<Model
     let before = read()?;
     work()?;
     let after = read()?;
-    let rounded = |microseconds: f64| (microseconds * 1e3).round() / 1e3;
     Ok(Modelled {
-        time_us: rounded(after.time_us - before.time_us),
-        saturated_us: rounded(after.saturated_us - before.saturated_us),
+        time_us: after.time_us - before.time_us,
+        saturated_us: after.saturated_us - before.saturated_us,
     })
 }

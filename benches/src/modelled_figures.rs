@@ -35,7 +35,7 @@ impl ModelledFigures {
                 let name = format!("{contender:?}").to_lowercase();
                 writeln!(
                     text,
-                    "{name} = {{ time_us = {time_us:?}, saturated_us = {saturated_us:?} }}"
+                    "{name} = {{ time_us = {time_us:.2}, saturated_us = {saturated_us:.4} }}"
                 )?;
             }
         }

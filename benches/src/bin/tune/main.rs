@@ -77,18 +77,8 @@ fn main() -> Result<()> {
 }
 
 fn by_model(stream: &Stream, verbose: bool) -> Result<TuningFile> {
-    fn for_key<K: Key + Ord + FromBits>(
-        stream: &Stream,
-        verbose: bool,
-    ) -> Result<Vec<Row<MergeSortConfig>>> {
-        let by_value = [
-            modelled::sort_rows::<K, ()>,
-            modelled::sort_rows::<K, u32>,
-            modelled::sort_rows::<K, u64>,
-        ];
-        Ok(by_value.iter().map(|rows| rows(stream, verbose)).collect::<Result<Vec<_>>>()?.concat())
-    }
-    let by_key = [for_key::<u8>, for_key::<u16>, for_key::<u32>, for_key::<u64>];
+    use modelled::sort_rows;
+    let by_key = [sort_rows::<u8>, sort_rows::<u16>, sort_rows::<u32>, sort_rows::<u64>];
     let rows = by_key.iter().map(|rows| rows(stream, verbose)).collect::<Result<Vec<_>>>()?;
     let arch = Some(stream.device().arch().clone());
     Ok(TuningFile { arch, merge_sort: rows.concat(), ..TuningFile::default() })

@@ -24,9 +24,25 @@ const LARGER_TILE_MARGIN: f64 = 1.02;
 
 type Model<'a> = &'a dyn Fn(MergeSortConfig, usize) -> Result<Modelled>;
 
-pub fn sort_rows<K: Key + Ord + FromBits, V: Pod + Send>(
+/// The rows for one size of key. Where merge-path takes over hardly depends on the values.
+pub fn sort_rows<K: Key + Ord + FromBits>(
     stream: &Stream,
     verbose: bool,
+) -> Result<Vec<Row<MergeSortConfig>>> {
+    let alone = rows_of::<K, ()>(stream, verbose, None)?;
+    let above = Some(alone[0].config.merge_path_above);
+    Ok([
+        alone,
+        rows_of::<K, u32>(stream, verbose, above)?,
+        rows_of::<K, u64>(stream, verbose, above)?,
+    ]
+    .concat())
+}
+
+fn rows_of<K: Key + Ord + FromBits, V: Pod + Send>(
+    stream: &Stream,
+    verbose: bool,
+    above: Option<u64>,
 ) -> Result<Vec<Row<MergeSortConfig>>> {
     let sizes = Sizes { key: size_of::<K>(), value: size_of::<V>() };
     let model = |config: MergeSortConfig, len: usize| {
@@ -45,7 +61,7 @@ pub fn sort_rows<K: Key + Ord + FromBits, V: Pod + Send>(
     let mut shapes = candidates::merge_sort(stream.device().arch(), sizes);
     shapes.sort_by_key(MergeSortConfig::sort_tile);
     let mut long = for_long_inputs(&shapes, &model)?;
-    long.merge_path_above = merge_path_above(long, &model)?;
+    long.merge_path_above = above.map_or_else(|| merge_path_above(long, &model), Ok)?;
     let (short, long_from) = for_short_inputs(long, &shapes, &model)?;
     let row = |from_len, config| Row { sizes, from_len, on_request: false, config };
     let mut rows = vec![row(0, short), row(long_from, long)];
@@ -60,27 +76,28 @@ fn for_long_inputs(shapes: &[MergeSortConfig], model: Model) -> Result<MergeSort
     for &shape in shapes.iter().filter(|shape| shape.stages == 1) {
         tile_sorts.push((shape, per_item(shape, shape.sort_tile())?));
     }
-    // One pass over runs as long as those of a large input would take too long; two come close.
+    // Two passes, as the first alone would have runs of only one tile.
     let (first, first_cost) = tile_sorts[tile_sorts.len() / 2];
-    let len = (64 * first.sort_tile()).min(1 << 18);
+    let len = 32 * first.sort_tile();
     let mut merges = shapes.iter().map(|shape| with_merge(first, shape)).collect::<Vec<_>>();
     merges.sort_by_key(|config| (config.merge_tile(), config.stages));
     merges.dedup();
     let (merge, pass_cost) = cheapest(merges.into_iter().map(|config| {
         let gain = if config.stages > 1 { RING_GAIN } else { 1.0 };
-        Ok((config, (per_item(config, len)? - first_cost) / 2.0 / gain))
+        Ok((config, (per_item(config, len)? - first_cost) / passes(first.sort_tile(), len) / gain))
     }))?;
 
-    // Half of a full pass is its trip through memory, and half its three levels.
-    let passes = |tile: usize, len: usize| {
-        let levels = len.div_ceil(tile).next_power_of_two().ilog2();
-        (f64::from(levels.div_ceil(3)) + f64::from(levels) / 3.0) / 2.0
-    };
     let whole_sorts = tile_sorts.iter().map(|(shape, tile_cost)| {
         let costs = LONG_LENGTHS.map(|len| tile_cost + pass_cost * passes(shape.sort_tile(), len));
         Ok((with_tile_sort(merge, shape), costs.iter().sum()))
     });
     Ok(cheapest(whole_sorts)?.0)
+}
+
+/// In full passes, half of whose cost is the trip through memory, and half their three levels.
+fn passes(tile: usize, len: usize) -> f64 {
+    let levels = len.div_ceil(tile).next_power_of_two().ilog2();
+    (f64::from(levels.div_ceil(3)) + f64::from(levels) / 3.0) / 2.0
 }
 
 /// The configs come with the smallest tile first.
@@ -97,9 +114,9 @@ fn odd_even(config: MergeSortConfig) -> MergeSortConfig {
     changed(config, |config| config.merge_path_above = 1 << 28)
 }
 
-/// The last power of two at which the odd-even merge is the faster.
+/// The last power of two from 2^16 to 2^18 at which the odd-even merge is the faster.
 fn merge_path_above(config: MergeSortConfig, model: Model) -> Result<u64> {
-    let mut len = 1 << 16;
+    let mut len = 1 << 17;
     while len <= 1 << 18 && model(odd_even(config), len)?.time_us < model(config, len)?.time_us {
         len *= 2;
     }
@@ -117,10 +134,9 @@ fn for_short_inputs(
         let config = with_tile_sort(long, shape);
         Ok((config, time(config, 1 << 10)? * time(config, 1 << 13)?))
     }))?;
-    // A longer input costs the small tile another pass.
-    let mut len = 8 * short.sort_tile();
-    while len <= 1 << 17 && time(short, 3 * len)? < time(long, 3 * len)? {
-        len *= 8;
-    }
-    Ok((short, len as u64 + 1))
+    // The small tile keeps the lengths that it sorts in one pass, and perhaps those of two.
+    let one_pass = 8 * short.sort_tile();
+    let keeps_two = time(short, 3 * one_pass)? < time(long, 3 * one_pass)?;
+    let longest = if keeps_two { 8 * one_pass } else { one_pass };
+    Ok((short, long.merge_path_above.min(longest as u64) + 1))
 }
