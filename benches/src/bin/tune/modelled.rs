@@ -15,9 +15,12 @@ use crate::variations::{changed, with_merge, with_tile_sort};
 /// Their numbers of levels leave each remainder by three.
 const LONG_LENGTHS: [usize; 3] = [1 << 20, 1 << 24, 1 << 28];
 
-/// On short inputs a block has one tile, so the model sees the ring's cost but not its gain. An
-/// H100 shaped like AMD times that at no less than this.
-const RING_GAIN: f64 = 1.05;
+/// The model cannot tell sorts this close apart. An H100 shaped like AMD can: it times long sorts
+/// of 8- and 16-byte items about a tenth faster with a ring of 256 threads.
+const TIE: f64 = 1.1;
+
+/// Below this a block has too few tiles for a ring to overlap.
+const RING_FROM: u64 = 1 << 22;
 
 /// A larger tile must win by this much, as it leaves more of a card idle at middling lengths.
 const LARGER_TILE_MARGIN: f64 = 1.02;
@@ -60,11 +63,21 @@ fn rows_of<K: Key + Ord + FromBits, V: Pod + Send>(
     };
     let mut shapes = candidates::merge_sort(stream.device().arch(), sizes);
     shapes.sort_by_key(MergeSortConfig::sort_tile);
+    let ring =
+        shapes.iter().find(|shape| shape.stages > 1 && shape.merge_block_size == 256).copied();
+    shapes.retain(|shape| shape.stages == 1);
     let mut long = for_long_inputs(&shapes, &model)?;
     long.merge_path_above = above.map_or_else(|| merge_path_above(long, &model), Ok)?;
     let (short, long_from) = for_short_inputs(long, &shapes, &model)?;
     let row = |from_len, config| Row { sizes, from_len, on_request: false, config };
     let mut rows = vec![row(0, short), row(long_from, long)];
+    if let Some(ring) = ring.filter(|_| sizes.key >= 4 && sizes.key + sizes.value >= 8) {
+        let cost =
+            |config| model(config, 32 * long.sort_tile()).map(|figures| figures.saturated_us);
+        if cost(with_merge(long, &ring))? < TIE * cost(with_merge(long, &long))? {
+            rows.push(row(RING_FROM, with_merge(long, &ring)));
+        }
+    }
     rows.dedup_by_key(|row| row.config);
     Ok(rows)
 }
@@ -73,18 +86,17 @@ fn for_long_inputs(shapes: &[MergeSortConfig], model: Model) -> Result<MergeSort
     let per_item =
         |config, len| model(config, len).map(|figures| figures.saturated_us / len as f64);
     let mut tile_sorts = Vec::new();
-    for &shape in shapes.iter().filter(|shape| shape.stages == 1) {
+    for &shape in shapes {
         tile_sorts.push((shape, per_item(shape, shape.sort_tile())?));
     }
     // Two passes, as the first alone would have runs of only one tile.
     let (first, first_cost) = tile_sorts[tile_sorts.len() / 2];
     let len = 32 * first.sort_tile();
     let mut merges = shapes.iter().map(|shape| with_merge(first, shape)).collect::<Vec<_>>();
-    merges.sort_by_key(|config| (config.merge_tile(), config.stages));
+    merges.sort_by_key(MergeSortConfig::merge_tile);
     merges.dedup();
     let (merge, pass_cost) = cheapest(merges.into_iter().map(|config| {
-        let gain = if config.stages > 1 { RING_GAIN } else { 1.0 };
-        Ok((config, (per_item(config, len)? - first_cost) / passes(first.sort_tile(), len) / gain))
+        Ok((config, (per_item(config, len)? - first_cost) / passes(first.sort_tile(), len)))
     }))?;
 
     let whole_sorts = tile_sorts.iter().map(|(shape, tile_cost)| {
