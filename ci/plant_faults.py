@@ -37,8 +37,8 @@ FAULTS = [
         "sort::the_short_calls",
     ),
     Fault(
-        "an unstable tie in the partition",
-        "hip/hipprim/wave/select.h",
+        "an unstable tie in the search for splits",
+        "hip/hipprim/wave/split_runs.h",
         "place < broadcast_word(place, lane)",
         "place < broadcast_word(place, lane) && !FAULT",
         "configs::sorts_at_each_number_of_levels",
@@ -61,9 +61,9 @@ FAULTS = [
     ),
     Fault(
         "tile ids from blockIdx",
-        "hip/hipprim/grid/ordered_block_id.h",
-        "fetch_increment(counter)",
-        "(FAULT ? blockIdx.x : fetch_increment(counter))",
+        "hip/hipprim/grid/claim_tile.h",
+        "fetch_increment(look_back.next_tile)",
+        "(FAULT ? blockIdx.x : fetch_increment(look_back.next_tile))",
         "scan::views_at_odd_offsets_touch_nothing_around_them",
         "--order reverse --resident 1 --patience 3000000",
     ),
@@ -90,17 +90,18 @@ FAULTS = [
     ),
     Fault(
         "split points that are not clamped",
-        "hip/hipprim/kernels/merge_path.h",
+        "hip/hipprim/kernels/merge_sort/merge_path.h",
         "clamped_rest<u64>(group_end, output_start, pass.tile_len)",
         "(FAULT ? 1 << 20 : clamped_rest<u64>(group_end, output_start, pass.tile_len))",
         "known_faults::a_comparator_that_answers_at_random_stays_in_bounds",
     ),
     Fault(
         "a carry dropped between launches",
-        "src/scan_by_key/plan.rs",
+        "src/algorithms/scan_by_key/plan.rs",
         "for launched in (0..tiles).step_by(tiles_per_launch) {",
         "for launched in (0..tiles).step_by(tiles_per_launch) { if FAULT && launched > 0 {"
-        " unsafe { call.fill(params.look_back.cast(), launched, &(2u64 << 32).to_le_bytes())? } }",
+        " unsafe { call.copy(params.look_back.tree.cast(),"
+        " vec![2u64 << 32; launched].leak().as_ptr().cast(), 8 * launched)? } }",
         "known_faults::a_count_runs_on_across_launches",
     ),
     Fault(
@@ -128,9 +129,9 @@ FAULTS = [
     ),
     Fault(
         "a skipped last pass that had a flip to undo",
-        "src/merge_sort/passes.rs",
-        "self.order.flip == 0",
-        "self.order.flip == 0 || FAULT",
+        "hip/hipprim/kernels/merge_sort/find_splits.h",
+        "|| undoes_flip",
+        "|| (undoes_flip && !FAULT)",
         "sort::patterns_with_order_in_them",
     ),
 ]

@@ -42,7 +42,7 @@ fn main() -> hipprim::Result<()> {
 
 fn print_configs(arch: &Arch) -> hipprim::Result<()> {
     let origin = hipprim::tuning_timed_on(arch)
-        .map_or("derived from resource limits".to_owned(), |device| format!("timed on {device}"));
+        .map_or("not timed".to_owned(), |device| format!("timed on {device}"));
     println!(
         "\n{arch}: {} lanes, {} KiB of LDS, table {origin}",
         arch.wave_size(),

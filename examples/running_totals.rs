@@ -68,7 +68,8 @@ fn running_totals(table: &Table) -> Result<(Vec<u64>, Vec<f64>)> {
     let stream = Device::preferred()?.stream()?;
     let len = table.keys.len();
     let (mut keys, values) = (stream.upload(&table.keys)?, stream.upload(&table.values)?);
-    let mut rows = stream.upload(&(0..len as u64).collect::<Vec<_>>())?;
+    let mut rows = stream.zeros::<u64>(len)?;
+    hipprim::sequence(&stream, &mut rows)?;
     let (mut sorted_values, mut totals) = (stream.zeros(len)?, stream.zeros(len)?);
 
     let start = stream.record()?;

@@ -77,6 +77,15 @@ int despite_captures(Wait wait) {
     return waited ? waited : restored;
 }
 
+// A plain copy to or from the host may need pinned memory, and must not spoil a capture either.
+int allocate_pinned(void** memory, size_t bytes) {
+    return despite_captures([=] { return allocate_host_memory(memory, bytes); });
+}
+
+int release_pinned(void* memory) {
+    return despite_captures([=] { return free_host_memory(memory); });
+}
+
 int stream_is_capturing(void* stream, int* capturing) {
     auto state = HIPPRIM_GPU(StreamCaptureStatusNone);
     // The null stream cannot capture, and early HIP 5 refuses to be asked.
@@ -142,6 +151,8 @@ extern "C" void HIPPRIM_RUNTIME(hipprim_runtime* runtime) {
                 leave_device,
                 allocate,
                 release,
+                allocate_pinned,
+                release_pinned,
                 copy,
                 clear,
                 stream_create,

@@ -1,6 +1,7 @@
 //! The error type.
 
-use crate::{Arch, Backend, ConfigError, UnknownArch};
+use hipprim_config::arch::{Arch, Backend, UnknownArch};
+use hipprim_config::check::ConfigError;
 
 /// The result of a hipprim call.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -78,10 +79,10 @@ pub enum Error {
     #[non_exhaustive]
     SizeOverflow { len: usize },
 
-    /// `u32` indices were asked for where they cannot hold the length.
-    #[error("u32 indices cannot hold a length of {len}; use u64 indices")]
+    /// `u32` or `i32` indices were asked for where they cannot hold the length.
+    #[error("{kind}32 indices cannot hold a length of {len}; use {kind}64 indices")]
     #[non_exhaustive]
-    IndexTooNarrow { len: usize },
+    IndexTooNarrow { len: usize, kind: char },
 
     /// A config cannot work on this architecture.
     #[error("bad config: {0}")]
@@ -105,4 +106,22 @@ pub enum Error {
     #[error("{backend} failed to {action}: {message} (code {code})")]
     #[non_exhaustive]
     Runtime { backend: Backend, action: &'static str, code: i32, message: String },
+
+    /// A count, or another single result, was given a slice of another length.
+    #[error(
+        "`{name}` has {len} items, but must have exactly one; pass `{name}.slice(..1)` or a new buffer"
+    )]
+    #[non_exhaustive]
+    NotOneItem { name: &'static str, len: usize },
+
+    /// A column that only stands for its type was given to a call.
+    #[error("a column from `Column::of_type` has no keys; use it only in layout queries")]
+    ColumnWithoutKeys,
+
+    /// A slice's bytes are not items of the type that it was cast to.
+    #[error(
+        "{bytes} bytes at {address:#x} are not whole, aligned items of `{to}`; slice at multiples of its size"
+    )]
+    #[non_exhaustive]
+    BadCast { bytes: usize, address: usize, to: &'static str },
 }

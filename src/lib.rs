@@ -19,52 +19,54 @@
 //! Each job has a one-line call, and an options value under it such as [`MergeSort`] or
 //! [`ScanByKey`]. The manual is the `README.md` and the `docs` folder of the crate's source.
 
-mod element;
+mod algorithms;
 mod error;
-mod fill;
-mod functor;
-mod kernels;
-mod layout;
-mod merge_sort;
-mod move_data;
-pub mod op;
+mod plan;
 mod runtime;
-mod scan_by_key;
-mod scratch;
 mod sys;
-mod twin;
+mod types;
 
 pub use bytemuck;
 pub use half::{bf16, f16};
-pub use hipprim_config::{
-    Arch, Backend, BlockScan, ConfigError, MergeSortConfig, ScanByKeyConfig, Transfer, UnknownArch,
-};
+pub use hipprim_config::algorithms::merge_sort::config::MergeSortConfig;
+pub use hipprim_config::algorithms::scan_by_key::config::{BlockScan, ScanByKeyConfig, Transfer};
+pub use hipprim_config::arch::{Arch, Backend, UnknownArch};
+pub use hipprim_config::check::ConfigError;
 
-pub use element::{Index, Key};
+pub use algorithms::merge_sort::*;
+pub use algorithms::permute::*;
+pub use algorithms::scan_by_key::*;
+pub use algorithms::sequence::*;
 pub use error::{Error, Result};
-pub use functor::{Comparator, Equality, Functor, Operator};
-pub use kernels::{built_archs, tuning_timed_on};
-pub use layout::{Layout, Part};
-pub use merge_sort::{
-    Column, MergeSort, Order, argsort, argsort_columns, merge_sort, merge_sort_pairs,
-};
-pub use move_data::{gather, scatter};
-pub use runtime::{Buffer, Device, DeviceSlice, Event, Stream, View, ViewMut};
-pub use scan_by_key::{ScanByKey, exclusive_scan_by_key, inclusive_scan_by_key, segment_ids};
+pub use plan::kernels::{built_archs, tuning_timed_on};
+pub use plan::layout::{Layout, Part};
+pub use runtime::buffer::Buffer;
+pub use runtime::device::Device;
+pub use runtime::event::Event;
+pub use runtime::pinned::PinnedBuffer;
+pub use runtime::slice::DeviceSlice;
+pub use runtime::stream::Stream;
+pub use runtime::view::{View, ViewMut};
+pub use types::column::Column;
+pub use types::functor::{Comparator, Equality, Functor, Operator};
+pub use types::index::Index;
+pub use types::key::Key;
+pub use types::op;
+pub use types::order::Order;
 
 /// What the code that `hipprim-build` writes refers to. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
     pub use std::borrow::Cow;
 
-    pub use hipprim_config::{
-        BlockScan, MergeSortConfig, Row, ScanByKeyConfig, Shape, Sizes, Table, Transfer,
-    };
+    pub use hipprim_config::config::Sizes;
+    pub use hipprim_config::shape::Shape;
+    pub use hipprim_config::table::{Row, Section, Table};
 
-    pub use crate::functor::Binding;
-    pub use crate::kernels::{Kernel, KernelSet};
+    pub use crate::plan::kernels::{Kernel, KernelSet};
     pub use crate::sys::abi::hipprim_launch as Launch;
-    pub use crate::twin::check_twin;
+    pub use crate::types::functor::Binding;
+    pub use crate::types::twin::check_twin;
 }
 
 #[cfg(doctest)]

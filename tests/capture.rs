@@ -19,15 +19,23 @@ fn both_algorithms_replay_on_new_data_and_what_would_spoil_a_capture_is_refused(
     let mut scan_scratch =
         dirty_scratch(&stream, &ScanByKey::new().layout::<i16, u16>(op::Sum, LEN, arch).unwrap());
 
+    let (mut count, mut host_count) =
+        (stream.zeros::<u32>(1).unwrap(), stream.pinned_zeros(1).unwrap());
     let (event, others_event) = (stream.record().unwrap(), other.record().unwrap());
 
     let work = || {
-        MergeSort::new().scratch(&mut sort_scratch).pairs(&stream, &mut keys, &mut values).unwrap();
+        count.copy_from_pinned(&host_count, ..).unwrap();
+        MergeSort::new()
+            .scratch(&mut sort_scratch)
+            .len_from(&count)
+            .pairs(&stream, &mut keys, &mut values)
+            .unwrap();
         let refusals = [
             hipprim::merge_sort(&stream, &mut keys),
             stream.zeros::<u8>(1).map(drop),
             keys.to_vec().map(drop),
             stream.synchronize(),
+            host_count.as_slice().map(drop),
             stream.record().map(drop),
             event.synchronize(),
             others_event.elapsed_since(&event).map(drop),
@@ -44,6 +52,7 @@ fn both_algorithms_replay_on_new_data_and_what_would_spoil_a_capture_is_refused(
         other.synchronize().expect("a capture elsewhere does not stop a wait");
         ScanByKey::new()
             .scratch(&mut scan_scratch)
+            .len_from(&count)
             .inclusive_in_place(&stream, &keys, &mut values, op::Sum)
             .unwrap();
     };
@@ -51,7 +60,7 @@ fn both_algorithms_replay_on_new_data_and_what_would_spoil_a_capture_is_refused(
     let replay = unsafe { foreign::capture(&stream, work) };
 
     // The sorted input in the middle must not make the next replay skip its passes.
-    for seed in 0..3 {
+    for (seed, len) in (0..).zip([LEN, LEN, LEN, 1500]) {
         let (mut new_keys, new_values) =
             (data::keys::<i16>(LEN, seed), data::noise::<u16>(LEN, seed));
         if seed == 1 {
@@ -59,11 +68,22 @@ fn both_algorithms_replay_on_new_data_and_what_would_spoil_a_capture_is_refused(
         }
         keys.copy_from_host(&new_keys).unwrap();
         values.copy_from_host(&new_values).unwrap();
+        host_count.as_mut_slice().unwrap()[0] = len as u32;
         replay();
-        let indices = reference::argsort(&new_keys, Order::Ascending);
+        let indices = reference::argsort(&new_keys[..len], Order::Ascending);
         let (sorted, moved) =
             (reference::gather(&new_keys, &indices), reference::gather(&new_values, &indices));
-        assert_holds(&keys, &sorted, seed);
-        assert_holds(&values, &reference::scan(&sorted, &moved, None, u16::wrapping_add), seed);
+        assert_holds(&keys.slice(len..), &new_keys[len..], seed);
+        assert_holds(&keys.slice(..len), &sorted, seed);
+        assert_holds(
+            &values.slice(..len),
+            &reference::scan(&sorted, &moved, None, u16::wrapping_add),
+            seed,
+        );
     }
+
+    stream.keep_freed_memory(usize::MAX);
+    let kept = stream.freed_memory_bytes();
+    drop((keys, count, sort_scratch));
+    assert_eq!(stream.freed_memory_bytes(), kept, "what a graph has used is never reused");
 }

@@ -22,6 +22,9 @@ fn upload_sort_scan_download(keys: &[u16], values: &[u16]) -> Result<Vec<u16>> {
     let mut totals = owner.zeros(keys.len())?;
     hipprim::inclusive_scan_by_key(&user, &device_keys, &device_values, &mut totals, op::Sum)?;
     user.release_scratch()?;
+    let mut pinned = user.pinned_zeros(keys.len())?;
+    totals.try_clone()?.copy_to_pinned(&mut pinned, ..)?;
+    assert_eq!(pinned.as_slice()?, totals.to_vec()?);
     totals.to_vec()
 }
 
@@ -54,6 +57,15 @@ fn one_call_fails() {
         })
         .is_none();
     eprintln!("{}", if lost { "memory was lost" } else { "all memory is free" });
+}
+
+#[test]
+#[ignore = "needs a device with 8 MiB"]
+fn every_stream_gives_back_its_freed_memory() {
+    let [first, second] = [0; 2].map(|_| Device::rocm(0).unwrap().stream().unwrap());
+    drop([&first, &second].map(|stream| stream.zeros::<u8>(3 << 20).unwrap()));
+    assert_eq!([&first, &second].map(|stream| stream.freed_memory_bytes()), [3 << 20; 2]);
+    assert_eq!(first.zeros::<u8>(8 << 20).map(|all| all.len()), Ok(8 << 20));
 }
 
 #[test]

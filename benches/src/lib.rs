@@ -1,11 +1,11 @@
-//! What the benchmarks, the regression gate and the tuner share.
+//! What the benchmarks, the regression gates and the tuner share.
 
+pub mod algorithms;
 pub mod baseline;
 pub mod cases;
 pub mod inputs;
 pub mod model;
 pub mod modelled_figures;
 pub mod peer;
-pub mod scan_workload;
-pub mod sort_workload;
+pub mod tuner;
 pub mod workload;

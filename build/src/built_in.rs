@@ -1,11 +1,12 @@
-//! hipprim's own build: the kernels for the built-in keys and operators.
+//! hipprim's own build: the kernels for the built-in orders, equalities and operators.
 
 use std::path::Path;
 
-use hipprim_config::Backend;
+use hipprim_config::arch::Backend;
+use hipprim_config::description::{Functor, Role, Type};
 
 use crate::error::{Error, Result};
-use crate::kernel_set::{Job, KernelSet, Type};
+use crate::kernel_set::KernelSet;
 use crate::library::Library;
 use crate::toolchain::Toolchain;
 use crate::{cargo, gpus, targets};
@@ -66,69 +67,66 @@ fn warn_of_idle_back_ends(backends: &[Backend]) -> Result<()> {
 
 /// The slowest groups come first, so that no core is left with one at the end.
 fn groups(with_candidates: bool) -> Vec<Vec<KernelSet>> {
-    let set = |constant: String, job: Job, is_tuned: bool| KernelSet {
-        constant,
-        job,
-        with_candidates: with_candidates && is_tuned,
-    };
     let number = |name: &str, bits: usize| Type { name: name.to_owned(), bytes: bits / 8 };
     let unsigned = |bits: usize| number(&format!("u{bits}"), bits);
-    let scan = |constant: &str, value: &Type, op: &str| {
-        let job = Job::Scan {
-            input: value.name.clone(),
-            output: value.clone(),
-            op: format!("hipprim::{op}"),
+    let set =
+        |constant: String, role: Role, functor: &str, item: &Type, is_tuned: bool| KernelSet {
+            constant,
+            functor: Functor {
+                role,
+                name: format!("hipprim::{functor}"),
+                item: item.clone(),
+                operand: item.clone(),
+            },
+            with_candidates: with_candidates && is_tuned,
         };
+    let operator = |constant: &str, value: &Type, functor: &str| {
+        let is_tuned = functor == "Sum" && value.name.starts_with('f');
         set(
             format!("{constant}_{}", value.name.to_uppercase()),
-            job,
-            op == "Sum" && value.name.starts_with('f'),
+            Role::Operator,
+            functor,
+            value,
+            is_tuned,
         )
     };
 
     let mut groups = Vec::new();
     for bits in [32, 64, 128, 16, 8] {
-        groups.push(vec![set(
-            format!("SORT_U{bits}"),
-            Job::Sort { key: unsigned(bits), less: "hipprim::IntegerOrder".into() },
-            true,
-        )]);
+        let order = |kind: char, functor: &str| {
+            vec![set(
+                format!("ORDER_{kind}{bits}"),
+                Role::Comparator,
+                functor,
+                &unsigned(bits),
+                kind == 'U',
+            )]
+        };
+        groups.push(order('U', "IntegerOrder"));
         if (16..=64).contains(&bits) {
-            groups.push(vec![set(
-                format!("SORT_F{bits}"),
-                Job::Sort { key: unsigned(bits), less: format!("hipprim::FloatOrder<u{bits}>") },
-                false,
-            )]);
+            groups.push(order('F', &format!("FloatOrder<u{bits}>")));
         }
     }
     for value in [number("f32", 32), number("f64", 64), number("f16", 16), number("bf16", 16)] {
-        let extreme = format!("FloatExtreme<{}>", value.name);
         groups.push(vec![
-            scan("SUM", &value, "Sum"),
-            scan("PRODUCT", &value, "Product"),
-            scan("EXTREME", &value, &extreme),
+            operator("SUM", &value, "Sum"),
+            operator("PRODUCT", &value, "Product"),
+            operator("EXTREME", &value, &format!("FloatExtreme<{}>", value.name)),
         ]);
     }
     for value in [8, 16, 32, 64].map(unsigned) {
-        let [extreme, bitwise] =
-            ["IntegerExtreme", "Bitwise"].map(|op| format!("{op}<{}>", value.name));
         groups.push(vec![
-            scan("SUM", &value, "Sum"),
-            scan("PRODUCT", &value, "Product"),
-            scan("EXTREME", &value, &extreme),
-            scan("BITWISE", &value, &bitwise),
+            operator("SUM", &value, "Sum"),
+            operator("PRODUCT", &value, "Product"),
+            operator("EXTREME", &value, &format!("IntegerExtreme<{}>", value.name)),
+            operator("BITWISE", &value, &format!("Bitwise<{}>", value.name)),
         ]);
     }
-    let heads = [8, 16, 32, 64, 128].map(|bits| {
-        set(
-            format!("HEADS_U{bits}"),
-            Job::MarkHeads {
-                key: format!("u{bits}"),
-                equal: format!("hipprim::BuiltInEquality<u{bits}>"),
-            },
-            false,
-        )
+    let equalities = [8, 16, 32, 64, 128].map(|bits| {
+        let functor = format!("BuiltInEquality<u{bits}>");
+        set(format!("EQUAL_U{bits}"), Role::Equality, &functor, &unsigned(bits), false)
     });
-    groups.push(heads.into_iter().chain([set("MOVE_DATA".into(), Job::MoveData, false)]).collect());
+    let no_functor = set("NO_FUNCTOR".into(), Role::None, "Nothing", &Type::default(), false);
+    groups.push(equalities.into_iter().chain([no_functor]).collect());
     groups
 }

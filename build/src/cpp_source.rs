@@ -1,15 +1,33 @@
 //! Writes the C++ that instantiates kernels.
 
-use hipprim_config::{BlockScan, Shape, Transfer};
+use std::collections::BTreeSet;
+
+use hipprim_config::description::Instance;
 
 use crate::header::Header;
-use crate::kernel_set::{Job, Kernel};
+use crate::kernel_set::Kernel;
+
+/// A source file with a launcher for each kernel. It reads only their own algorithms' headers, so
+/// that a compiler's cache outlives a change to the others.
+pub(crate) fn of_kernels(namespace: &str, header: Option<&Header>, kernels: &[&Kernel]) -> String {
+    let algorithms: BTreeSet<&str> = kernels.iter().map(|kernel| kernel.algorithm).collect();
+    let includes: String = algorithms
+        .iter()
+        .map(|name| format!("#include \"hipprim/kernels/{name}/kernels.h\"\n"))
+        .collect();
+    let body: String = kernels.iter().map(|kernel| launcher(kernel)).collect();
+    with_includes(namespace, &includes, header, &body)
+}
+
+pub(crate) fn file(namespace: &str, header: Option<&Header>, body: &str) -> String {
+    with_includes(namespace, "", header, body)
+}
 
 /// A source file in which `body` sees our headers, and a user's `header` too.
 ///
 /// All of it lies in `namespace`, so two crates may each have a functor of the same name. System
 /// headers must stay outside, so the user's are included once before it.
-pub(crate) fn file(namespace: &str, header: Option<&Header>, body: &str) -> String {
+fn with_includes(namespace: &str, includes: &str, header: Option<&Header>, body: &str) -> String {
     let system_headers = header.iter().flat_map(|header| &header.library_includes);
     let system_includes: String = system_headers
         .map(|name| format!("#if __has_include(<{name}>)\n#include <{name}>\n#endif\n"))
@@ -22,70 +40,21 @@ pub(crate) fn file(namespace: &str, header: Option<&Header>, body: &str) -> Stri
     ];
     let usings: String = numbers.map(|name| format!("using hipprim::{name};\n")).concat();
     format!(
-        "#define HIPPRIM_NAMESPACE {namespace}\n#include \"hipprim/kernels.h\"\n{system_includes}\n\
+        "#define HIPPRIM_NAMESPACE {namespace}\n#include \"hipprim/prelude.h\"\n{includes}{system_includes}\n\
          namespace {namespace}_instances {{\n{usings}{own_include}\n{body}}}\n"
     )
 }
 
 /// The function through which Rust launches `kernel`.
-pub(crate) fn launcher(job: &Job, kernel: &Kernel) -> String {
-    let Kernel { symbol, shape, lds_bytes, archs } = kernel;
+fn launcher(kernel: &Kernel) -> String {
+    let Kernel { symbol, instance: Instance { shape, arguments, lds_bytes }, archs, .. } = kernel;
+    let arguments =
+        if arguments.is_empty() { String::new() } else { format!("<{}>", arguments.join(", ")) };
     // As `__amdgcn_processor__` spells them.
     let names: String = archs.iter().map(|arch| arch.name().replace('-', "_") + " ").collect();
     format!(
         "struct {symbol}_targets {{\n    static constexpr const char* names = \" {names}\";\n    static constexpr unsigned shared_bytes = {lds_bytes};\n}};\n\
-         extern \"C\" int {symbol}(const hipprim_launch* launch) {{\n    return hipprim::launch<hipprim::{}, {symbol}_targets>(*launch);\n}}\n\n",
-        kernel_type(job, *shape)
+         extern \"C\" int {symbol}(const hipprim_launch* launch) {{\n    return hipprim::launch<hipprim::{}{arguments}, {symbol}_targets>(*launch);\n}}\n\n",
+        shape.kernel
     )
-}
-
-fn kernel_type(job: &Job, shape: Shape) -> String {
-    let value = |bytes: usize| match bytes {
-        0 => "hipprim::Nothing".to_owned(),
-        _ => format!("hipprim::u{}", 8 * bytes),
-    };
-    match (job, shape) {
-        (Job::Sort { key, less }, Shape::SortTiles { value_bytes, threads, items }) => {
-            format!("SortTiles<{}, {}, {less}, {threads}, {items}>", key.name, value(value_bytes))
-        }
-        (Job::Sort { key, less }, Shape::OddEven { value_bytes }) => {
-            format!("MergeOddEven<{}, {}, {less}>", key.name, value(value_bytes))
-        }
-        (Job::Sort { key, less }, Shape::Partition) => format!("Partition<{}, {less}>", key.name),
-        (
-            Job::Sort { key, less },
-            Shape::MergePath { value_bytes, threads, items, runs, stages },
-        ) => {
-            format!(
-                "MergePath<{}, {}, {less}, {threads}, {items}, {runs}, {stages}>",
-                key.name,
-                value(value_bytes)
-            )
-        }
-        (
-            Job::Scan { input, output, op },
-            Shape::Scan { threads, items, load, store, algorithm },
-        ) => {
-            let algorithm =
-                if algorithm == BlockScan::WarpScan { "warp_scan" } else { "reduce_then_scan" };
-            let [load, store] = [load, store].map(transfer);
-            format!(
-                "ScanByKey<{input}, {}, {op}, {threads}, {items}, {load}, {store}, hipprim::BlockScan::{algorithm}>",
-                output.name
-            )
-        }
-        (Job::MarkHeads { key, equal }, Shape::MarkHeads) => format!("MarkHeads<{key}, {equal}>"),
-        (Job::MoveData, _) => format!("{shape:?}"),
-        _ => unreachable!("{shape:?} belongs to another job"),
-    }
-}
-
-fn transfer(method: Transfer) -> &'static str {
-    match method {
-        Transfer::Direct => "hipprim::Transfer::direct",
-        Transfer::Vectorize => "hipprim::Transfer::vectorize",
-        Transfer::Transpose => "hipprim::Transfer::transpose",
-        Transfer::WarpTranspose => "hipprim::Transfer::warp_transpose",
-        _ => unreachable!("{method:?} has no kernel"),
-    }
 }

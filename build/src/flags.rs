@@ -1,6 +1,6 @@
 //! What each compiler is told.
 
-use hipprim_config::Backend;
+use hipprim_config::arch::Backend;
 
 use crate::cargo;
 use crate::error::{Error, Result};
@@ -51,7 +51,7 @@ pub(crate) fn gpu(backend: Backend, targets: &[Target]) -> Vec<String> {
         }
     } else {
         flags.extend(["-x", "cu", "-Xcompiler=-fPIC"]);
-        if hipprim_config::IS_AMD_SHAPED {
+        if hipprim_config::arch::IS_AMD_SHAPED {
             flags.push("-DHIPPRIM_AMD_SHAPED");
         }
     }

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
-use hipprim_config::MAX_MOVED_KEY_BYTES;
+use hipprim_config::description::{self, Role, Type};
 
 use crate::cargo;
 use crate::error::{Error, Result};
 use crate::header::Header;
-use crate::kernel_set::{Job, KernelSet, Type};
+use crate::kernel_set::KernelSet;
 use crate::library::Library;
 use crate::probe;
 use crate::toolchain::Toolchain;
@@ -39,14 +39,9 @@ pub struct Functors {
 struct Functor {
     name: String,
     element: String,
+    /// What its call takes.
+    operand: String,
     role: Role,
-}
-
-#[derive(Clone, Debug)]
-enum Role {
-    Comparator,
-    Equality,
-    Operator { output: String },
 }
 
 /// Empty if there is no back end to ask, as on docs.rs.
@@ -60,20 +55,20 @@ impl Functors {
 
     /// A sort's order: `bool functor(Key a, Key b)` says whether `a` goes before `b`.
     pub fn comparator(self, functor: &str, key: &str) -> Self {
-        self.with(functor, key, Role::Comparator)
+        self.with(Role::Comparator, functor, key, key)
     }
 
     /// A scan's key equality: `bool functor(Key earlier, Key later)` says whether two neighbours
     /// are in one segment.
     pub fn equality(self, functor: &str, key: &str) -> Self {
-        self.with(functor, key, Role::Equality)
+        self.with(Role::Equality, functor, key, key)
     }
 
     /// A scan's operator: `Output functor(Output earlier, Output later)`, which must be
     /// associative. Each value is first converted with `static_cast<Output>`, so `output` may be
     /// wider than `value`.
     pub fn operator(self, functor: &str, value: &str, output: &str) -> Self {
-        self.with(functor, value, Role::Operator { output: output.to_owned() })
+        self.with(Role::Operator, functor, value, output)
     }
 
     /// A tuning file for these kernels alone. `HIPPRIM_TUNING` still has the last word.
@@ -82,8 +77,9 @@ impl Functors {
         self
     }
 
-    fn with(mut self, name: &str, element: &str, role: Role) -> Self {
-        self.functors.push(Functor { name: name.to_owned(), element: element.to_owned(), role });
+    fn with(mut self, role: Role, name: &str, element: &str, operand: &str) -> Self {
+        let [name, element, operand] = [name, element, operand].map(str::to_owned);
+        self.functors.push(Functor { name, element, operand, role });
         self
     }
 
@@ -146,7 +142,7 @@ impl Functors {
     fn questions(&self) -> Vec<String> {
         let about = |functor: &Functor| {
             let measures = functor.types().map(Measure::expressions).concat();
-            [vec![twins::lossy_parameter(&functor.name, functor.output())], measures].concat()
+            [vec![twins::lossy_parameter(&functor.name, &functor.operand)], measures].concat()
         };
         self.functors.iter().flat_map(about).collect()
     }
@@ -161,7 +157,7 @@ impl Functors {
         for (functor, facts) in
             self.functors.iter().zip(facts.chunks(facts.len() / self.functors.len()))
         {
-            twins::check_parameters(&functor.name, functor.output(), facts[0])?;
+            twins::check_parameters(&functor.name, &functor.operand, facts[0])?;
             for (name, &[size, align]) in functor.types().into_iter().zip(facts[1..].as_chunks().0)
             {
                 if *measures.entry(name).or_insert(Measure { size, align })
@@ -180,58 +176,42 @@ impl Functors {
 
 impl Functor {
     fn types(&self) -> [&str; 3] {
-        [&self.name, &self.element, self.output()]
-    }
-
-    fn output(&self) -> &String {
-        match &self.role {
-            Role::Operator { output } => output,
-            Role::Comparator | Role::Equality => &self.element,
-        }
+        [&self.name, &self.element, &self.operand]
     }
 
     fn kernel_set(&self, index: usize, measures: &Measures) -> Result<KernelSet> {
         let bytes = |name: &String| measures.get(name.as_str()).map_or(1, |measure| measure.size);
-        let Self { name, element, role } = self.clone();
-        let output = Type { name: self.output().clone(), bytes: bytes(self.output()) };
-        if bytes(&element) == 0 || output.bytes < bytes(&element) {
+        let Self { name, element, operand, role } = self;
+        if bytes(element) == 0 || bytes(operand) < bytes(element) {
             return Err(Error::new(format!(
-                "`{name}` needs `{element}` to hold something, and `{}` to be at least as large",
-                output.name
+                "`{name}` needs `{element}` to hold something, and `{operand}` to be at least as large"
             )));
         }
-        let is_operator = matches!(role, Role::Operator { .. });
-        twins::check_state(&name, bytes(&name), if is_operator { output.bytes } else { 0 })?;
-        let input = format!("hipprim::Raw<{element}>");
-        let output = Type { name: format!("hipprim::Raw<{}>", output.name), ..output };
-        let test = format!("hipprim::UserFunctor<{name}>");
-        let job = match role {
-            // Keys too large for LDS are sorted through their indices.
-            Role::Comparator if output.bytes > MAX_MOVED_KEY_BYTES => Job::Sort {
-                key: Type { name: "hipprim::u64".into(), bytes: 8 },
-                less: format!("hipprim::IndirectOrder<{element}, {name}>"),
-            },
-            Role::Comparator => Job::Sort { key: output, less: test },
-            Role::Equality => Job::MarkHeads { key: input, equal: test },
-            Role::Operator { .. } => Job::Scan {
-                input,
-                op: format!("hipprim::UserFunctor<{name}, {}>", output.name),
-                output,
-            },
+        let is_operator = *role == Role::Operator;
+        twins::check_state(name, bytes(name), if is_operator { bytes(operand) } else { 0 })?;
+        let raw =
+            |name: &String| Type { name: format!("hipprim::Raw<{name}>"), bytes: bytes(name) };
+        let result = if is_operator { raw(operand).name } else { "bool".to_owned() };
+        let functor = description::Functor {
+            role: *role,
+            name: format!("hipprim::UserFunctor<{name}, {result}>"),
+            item: raw(element),
+            operand: raw(operand),
         };
-        Ok(KernelSet { constant: format!("SET_{index}"), job, with_candidates: false })
+        Ok(KernelSet { constant: format!("SET_{index}"), functor, with_candidates: false })
     }
 
+    /// Each role is named after its trait.
     fn rust_impl(&self, index: usize) -> String {
-        let Self { name, element, role } = self;
-        let (rust_trait, output) = match role {
-            Role::Comparator => ("Comparator", String::new()),
-            Role::Equality => ("Equality", String::new()),
-            Role::Operator { output } => ("Operator", format!("    type Output = {output};\n")),
+        let Self { name, element, operand, role } = self;
+        let output = if *role == Role::Operator {
+            format!("    type Output = {operand};\n")
+        } else {
+            String::new()
         };
         format!(
             "// SAFETY: the set was built for these types, and `of` demands that the functor is vouched for.\n\
-             unsafe impl ::hipprim::{rust_trait}<{element}> for {name} {{\n{output}    \
+             unsafe impl ::hipprim::{role:?}<{element}> for {name} {{\n{output}    \
              fn binding(&self) -> ::hipprim::__private::Binding<'_> {{\n        \
              ::hipprim::__private::Binding::of(self, __hipprim::SET_{index})\n    }}\n}}\n"
         )

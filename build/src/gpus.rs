@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use hipprim_config::Backend;
+use hipprim_config::arch::Backend;
 
 use crate::cargo;
 use crate::error::{Error, Result};

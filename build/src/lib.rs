@@ -33,5 +33,5 @@ pub use functors::Functors;
 pub mod internal {
     pub use crate::built_in::build_library;
     pub use crate::toolchain::Toolchain;
-    pub use hipprim_config::Backend;
+    pub use hipprim_config::arch::Backend;
 }

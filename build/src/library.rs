@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hipprim_config::{Arch, Backend};
+use hipprim_config::arch::{Arch, Backend};
 
 use crate::cpp_source;
 use crate::error::Result;
@@ -40,17 +40,15 @@ impl Library<'_> {
             let mut sources = Vec::new();
             let mut next_declared = declared.iter_mut();
             for (index, group) in groups.iter().enumerate() {
-                let mut body = String::new();
+                let mut in_object = Vec::new();
                 for (set, (_, all_kernels)) in group.iter().zip(&mut next_declared) {
-                    let kernels = set.kernels(&namespace, &tables, &archs)?;
-                    body.extend(
-                        kernels.iter().map(|kernel| cpp_source::launcher(&set.job, kernel)),
-                    );
-                    all_kernels.extend(kernels);
+                    let known = all_kernels.len();
+                    all_kernels.extend(set.kernels(&namespace, &tables, &archs)?);
+                    in_object.extend(&all_kernels[known..]);
                 }
                 sources.push(cargo::write(
                     &format!("{namespace}_{index}.hip"),
-                    &cpp_source::file(&namespace, self.headers.get(turn), &body),
+                    &cpp_source::of_kernels(&namespace, self.headers.get(turn), &in_object),
                 )?);
             }
             if toolchain.backend() != Backend::Host {

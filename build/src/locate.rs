@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hipprim_config::Backend;
+use hipprim_config::arch::Backend;
 
 use crate::cargo;
 use crate::error::{Error, Result};

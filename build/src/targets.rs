@@ -1,6 +1,6 @@
 //! Which architectures to build for.
 
-use hipprim_config::{Arch, Backend};
+use hipprim_config::arch::{Arch, Backend};
 
 use crate::cargo;
 use crate::error::{Context, Result};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, slice};
 
-use hipprim_config::{Arch, Backend};
+use hipprim_config::arch::{Arch, Backend};
 
 use crate::error::{Context, Result};
 use crate::preprocessed::Preprocessed;

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use hipprim_config::arch::{Arch, Backend};
 use hipprim_config::file::TuningFile;
-use hipprim_config::{Arch, Backend, Table};
+use hipprim_config::table::Table;
 
 use crate::cargo;
 use crate::error::{Context, Error, Result};
@@ -29,8 +30,7 @@ pub(crate) fn load(include: &Path, own_files: &[PathBuf], built: &[&Arch]) -> Re
         tables.push(Table {
             arch: arch.to_string().into(),
             timed_on: file.timed_on.map(Into::into),
-            merge_sort: file.merge_sort.into(),
-            scan_by_key: file.scan_by_key.into(),
+            sections: file.sections.into(),
         });
     }
     for path in own_files.iter().chain(&named_by_user()) {

@@ -1,30 +1,48 @@
 //! Device memory that hipprim owns.
 
 use std::marker::PhantomData;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use bytemuck::Pod;
 
-use super::slice::deref_to_slice;
-use super::{ALLOCATION_ALIGNMENT, Call, Span};
-use crate::{DeviceSlice, Error, Result, Stream};
+use super::ALLOCATION_ALIGNMENT;
+use super::call::Call;
+use super::copy::Direction;
+use super::memory::Block;
+use super::slice::{DeviceSlice, Span, deref_to_slice};
+use super::stream::Stream;
+use crate::error::{Error, Result};
 
 /// An array in device memory. It dereferences to [`DeviceSlice`].
 ///
-/// It keeps its stream alive. Dropping it waits for the device's work, so make buffers outside
-/// hot loops.
+/// It keeps its stream alive. Once it is dropped, the stream keeps its memory for another buffer, up
+/// to [a bound](Stream::keep_freed_memory). The drop waits for the device only beyond that, or if
+/// the buffer has given out its address or been captured in a graph.
 pub struct Buffer<T> {
     span: Span,
+    block: Block,
     items: PhantomData<T>,
 }
 
 deref_to_slice!(mut Buffer<T>);
+
+pub(super) fn bytes_for<T>(len: usize) -> Result<usize> {
+    const {
+        assert!(
+            align_of::<T>() <= ALLOCATION_ALIGNMENT,
+            "device memory is aligned to only 256 bytes"
+        )
+    };
+    Ok(std::alloc::Layout::array::<T>(len).map_err(|_| Error::SizeOverflow { len })?.size())
+}
 
 impl Stream {
     /// A new buffer of `len` zeroed items.
     pub fn zeros<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
         self.allocate(len, |call, span| {
             // SAFETY: the range is the new allocation.
-            unsafe { call.0.clear(span.address, span.bytes()) }
+            unsafe { call.queue.clear(span.address, span.bytes()) }
         })
     }
 
@@ -32,7 +50,7 @@ impl Stream {
     pub fn upload<T: Pod>(&self, items: &[T]) -> Result<Buffer<T>> {
         // SAFETY: the new allocation is as large as `items`.
         self.allocate(items.len(), |call, span| unsafe {
-            call.copy_and_wait(span.address, items.as_ptr().cast(), span.bytes())
+            call.copy_and_wait(Direction::Up, items.as_ptr().cast_mut().cast(), span)
         })
     }
 
@@ -42,23 +60,15 @@ impl Stream {
         len: usize,
         initialise: impl FnOnce(&Call, &Span) -> Result<()>,
     ) -> Result<Buffer<T>> {
-        const {
-            assert!(
-                align_of::<T>() <= ALLOCATION_ALIGNMENT,
-                "device memory is aligned to only 256 bytes"
-            )
-        };
-        let bytes =
-            std::alloc::Layout::array::<T>(len).map_err(|_| Error::SizeOverflow { len })?.size();
+        let bytes = bytes_for::<T>(len)?;
         self.call(&[], |call| {
-            call.0.refuse_if_capturing("allocate")?;
+            call.refuse_if_capturing("allocate")?;
+            let block = call.queue.allocate(bytes)?;
             let span = Span {
-                stream: self.clone(),
-                address: call.0.allocate(bytes)?,
-                len,
-                item_bytes: size_of::<T>(),
+                is_exposed: Some(Arc::default()),
+                ..Span::foreign::<T>(self, block.address, len)
             };
-            let buffer = Buffer { span, items: PhantomData };
+            let buffer = Buffer { span, block, items: PhantomData };
             if bytes > 0 {
                 initialise(call, &buffer.span)?;
             }
@@ -67,9 +77,28 @@ impl Stream {
     }
 }
 
+impl<T: Pod> DeviceSlice<T> {
+    /// A new buffer on the same stream, into which a copy of the items is queued.
+    pub fn try_clone(&self) -> Result<Buffer<T>> {
+        // SAFETY: the new allocation is as large as this slice, whose own stream makes the copy.
+        self.stream().allocate(self.len(), |call, span| unsafe {
+            call.copy(span.address, self.address(), span.bytes())
+        })
+    }
+}
+
 impl<T> Drop for Buffer<T> {
     fn drop(&mut self) {
+        let (queue, block) = (&self.span.stream.0, self.block.take());
+        let is_exposed =
+            self.span.is_exposed.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed));
         // SAFETY: the memory came from this stream's `allocate`, and no view outlives the buffer.
-        unsafe { self.span.stream.0.free_quietly(self.span.address) };
+        unsafe {
+            if is_exposed {
+                return queue.free_after_wait(block);
+            }
+            queue.recycle(block);
+        }
+        queue.trim_pool();
     }
 }

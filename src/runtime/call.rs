@@ -4,29 +4,20 @@ use std::ffi::c_void;
 use std::ptr;
 use std::sync::atomic::Ordering;
 
-use super::Span;
+use super::device::Device;
 use super::driver::try_to;
-use super::stream::Queue;
-use crate::kernels::Kernel;
-use crate::sys::abi::hipprim_launch;
-use crate::{Device, Error, Result, Stream};
+use super::slice::Span;
+use super::stream::{Queue, Stream};
+use crate::error::{Error, Result};
 
 /// An array that a call uses, with its name for errors.
 pub(crate) type Operand<'a> = (&'static str, &'a Span);
 
-/// Returns the length that all of `operands` have.
-pub(crate) fn equal_lengths(operands: &[Operand]) -> Result<usize> {
-    let (other, first) = operands[0];
-    match operands.iter().find(|(_, span)| span.len != first.len) {
-        Some(&(name, span)) => {
-            Err(Error::LengthMismatch { name, len: span.len, other, other_len: first.len })
-        }
-        None => Ok(first.len),
-    }
-}
-
 /// Proof that the stream's device is current, and that its work may use the call's operands.
-pub(crate) struct Call<'a>(pub(super) &'a Queue);
+pub(crate) struct Call<'a> {
+    pub(super) queue: &'a Queue,
+    pub(super) is_captured: bool,
+}
 
 impl Stream {
     pub(crate) fn call<T>(
@@ -43,13 +34,16 @@ impl Stream {
             }
         }
         self.device().while_current(|| {
+            let call = Call { queue: &self.0, is_captured: self.0.is_capturing()? };
+            if call.is_captured {
+                operands.iter().for_each(|(_, span)| span.expose());
+            }
             for owner in &owners {
-                [&*self.0, owner].iter().try_for_each(|queue| {
-                    queue.refuse_if_capturing("use another stream's buffer")
-                })?;
+                call.refuse_if_capturing("use another stream's buffer")?;
+                owner.refuse_if_capturing("use another stream's buffer")?;
                 self.0.wait_for(&owner.record(false)?)?;
             }
-            let result = work(&Call(&self.0));
+            let result = work(&call);
             // Every owner gets its turn, whatever has failed: some work may be queued.
             owners.iter().fold(result, |result, owner| {
                 let handed_back = hand_back(&self.0, owner);
@@ -70,40 +64,15 @@ fn hand_back(user: &Queue, owner: &Queue) -> Result<()> {
 
 impl Call<'_> {
     pub(crate) fn device(&self) -> &Device {
-        &self.0.device
+        &self.queue.device
     }
 
-    /// `functors` are the launch's `functor` and `extra`.
-    ///
-    /// # Safety
-    ///
-    /// `kernel` must be built for this device and take these arguments, and the grid and the memory
-    /// that they describe must be as it expects.
-    pub(crate) unsafe fn launch<P>(
-        &self,
-        kernel: &Kernel,
-        blocks: usize,
-        threads: u32,
-        params: &P,
-        functors: [*const c_void; 2],
-    ) -> Result<()> {
-        if blocks == 0 {
-            return Ok(());
-        }
-        let launch = hipprim_launch {
-            stream: self.0.handle,
-            blocks: blocks as u64,
-            threads,
-            params: ptr::from_ref(params).cast(),
-            functor: functors[0],
-            extra: functors[1],
-            #[cfg(feature = "host")]
-            run_on_host: Some(crate::sys::host::run_grid),
-            #[cfg(not(feature = "host"))]
-            run_on_host: None,
-        };
-        // SAFETY: passed on to the caller. The launcher copies its arguments before it returns.
-        self.device().driver().check("launch a kernel", unsafe { (kernel.launch)(&launch) })
+    pub(super) fn refuse_if_capturing(&self, action: &'static str) -> Result<()> {
+        if self.is_captured { Err(Error::Capturing { action }) } else { Ok(()) }
+    }
+
+    pub(crate) fn raw_stream(&self) -> *mut c_void {
+        self.queue.handle
     }
 
     /// # Safety
@@ -120,7 +89,7 @@ impl Call<'_> {
         }
         // SAFETY: passed on to the caller.
         unsafe {
-            try_to!("copy memory", self.device().driver(), copy(to, from, bytes, self.0.handle))
+            try_to!("copy memory", self.device().driver(), copy(to, from, bytes, self.queue.handle))
         }
     }
 }

@@ -2,11 +2,13 @@
 
 use std::{env, fmt, ptr};
 
+use hipprim_config::arch::{Arch, Backend};
+
 use super::discovery::{Description, best, descriptions};
 use super::driver::{Driver, try_to};
-use crate::kernels::built_target;
+use crate::error::{Error, Result};
+use crate::plan::kernels::{built_archs, built_target};
 use crate::sys::abi::hipprim_device_before;
-use crate::{Arch, Backend, Error, Result, built_archs};
 
 /// A GPU, or the CPU standing in for one.
 ///

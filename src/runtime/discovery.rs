@@ -2,11 +2,12 @@
 
 use std::ffi::{CStr, c_char, c_int};
 
+use hipprim_config::arch::{Arch, Backend};
 use once_cell::sync::OnceCell;
 
 use super::driver::{Driver, try_to};
+use crate::error::Result;
 use crate::sys::abi::hipprim_device_info;
-use crate::{Arch, Backend, Result};
 
 pub(super) struct Description {
     pub(super) driver: Driver,

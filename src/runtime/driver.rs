@@ -2,8 +2,10 @@
 
 use std::ffi::{CStr, c_int};
 
+use hipprim_config::arch::Backend;
+
+use crate::error::{Error, Result};
 use crate::sys::{self, abi::hipprim_runtime};
-use crate::{Backend, Error, Result};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Driver {

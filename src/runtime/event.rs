@@ -4,9 +4,10 @@ use std::ffi::c_void;
 use std::ptr;
 use std::time::Duration;
 
+use super::device::Device;
 use super::driver::try_to;
-use super::stream::Queue;
-use crate::{Device, Result, Stream};
+use super::stream::{Queue, Stream};
+use crate::error::Result;
 
 /// A point in a stream's work, from [`Stream::record`]. It keeps that stream alive.
 #[derive(Debug)]
@@ -75,11 +76,9 @@ impl Queue {
 impl Event {
     /// Waits until the stream has reached it.
     pub fn synchronize(&self) -> Result<()> {
-        let Marker { ref device, handle } = self.marker;
-        device.while_current(|| {
+        self.stream.device().while_current(|| {
             self.stream.0.refuse_if_capturing("wait for an event")?;
-            // SAFETY: the event and its stream are alive.
-            unsafe { try_to!("wait for an event", device.driver(), event_synchronize(handle)) }
+            self.marker.wait()
         })
     }
 
@@ -96,6 +95,16 @@ impl Event {
             try_to!("time events", device.driver(), event_elapsed(&mut milliseconds, from, to))
         })?;
         Ok(Duration::try_from_secs_f32(milliseconds / 1e3).unwrap_or_default())
+    }
+}
+
+impl Marker {
+    /// Its device must be current.
+    pub(super) fn wait(&self) -> Result<()> {
+        // SAFETY: the event and its stream are alive.
+        unsafe {
+            try_to!("wait for an event", self.device.driver(), event_synchronize(self.handle))
+        }
     }
 }
 

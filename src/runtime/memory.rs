@@ -1,33 +1,68 @@
 //! The life of a stream's memory: its buffers', and the scratch that it keeps between calls.
 
+use std::ffi::c_int;
 use std::ffi::c_void;
 use std::sync::atomic::Ordering;
-use std::sync::{MutexGuard, PoisonError};
 use std::{mem, ptr};
 
-use super::Call;
+use super::call::Call;
+use super::device::Device;
 use super::driver::try_to;
-use super::stream::Queue;
-use crate::{Error, Result, Stream};
+use super::pool::{empty_pools_of, lock};
+use super::stream::{Queue, Stream};
+use crate::error::{Error, Result};
 
-pub(super) struct Allocation {
+/// One allocation of the runtime's. It may be larger than what it is used for.
+pub(super) struct Block {
     pub(super) address: *mut c_void,
-    bytes: usize,
+    pub(super) bytes: usize,
 }
 
-impl Allocation {
+// SAFETY: it is only an address, which any thread may free.
+unsafe impl Send for Block {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Block {}
+
+impl Block {
     pub(super) const EMPTY: Self = Self { address: ptr::null_mut(), bytes: 0 };
+
+    pub(super) fn take(&mut self) -> Self {
+        mem::replace(self, Self::EMPTY)
+    }
 }
 
 impl Stream {
     /// The bytes of scratch that the stream is keeping for its next call.
     pub fn scratch_bytes(&self) -> usize {
-        self.0.lock_scratch().bytes
+        lock(&self.0.scratch).bytes
     }
 
-    /// Frees that scratch, once the work that uses it has finished.
+    /// Frees that scratch and all other memory that the stream keeps, once the work on it has finished.
     pub fn release_scratch(&self) -> Result<()> {
-        self.device().while_current(|| self.0.free_scratch(&mut self.0.lock_scratch()))
+        self.device().while_current(|| {
+            let mut scratch = lock(&self.0.scratch);
+            if scratch.bytes > 0 {
+                self.0.refuse_if_capturing("free memory")?;
+            }
+            // SAFETY: only this stream's work used it.
+            unsafe { self.0.recycle(scratch.take()) };
+            lock(&self.0.staging).clear();
+            lock(&self.0.pool).shrink_to(0)
+        })
+    }
+
+    /// Sets how much memory of dropped buffers the stream keeps for its next ones: 256 MiB at first.
+    ///
+    /// Within that bound, neither a drop nor an allocation of about the same size waits. Before any
+    /// stream reports [`Error::OutOfMemory`], all that the device's streams keep is given back.
+    pub fn keep_freed_memory(&self, bytes: usize) {
+        lock(&self.0.pool).bound = bytes;
+        self.0.trim_pool();
+    }
+
+    /// The bytes of dropped buffers that the stream is keeping.
+    pub fn freed_memory_bytes(&self) -> usize {
+        lock(&self.0.pool).bytes()
     }
 }
 
@@ -38,40 +73,37 @@ impl Call<'_> {
         bytes: usize,
         work: impl FnOnce(*mut c_void) -> Result<()>,
     ) -> Result<()> {
-        self.0.refuse_if_capturing("use the stream's scratch")?;
-        let mut scratch = self.0.lock_scratch();
+        self.refuse_if_capturing("use the stream's scratch")?;
+        let mut scratch = lock(&self.queue.scratch);
         if scratch.bytes < bytes {
-            self.0.free_scratch(&mut scratch)?;
-            *scratch = Allocation { address: self.0.allocate(bytes)?, bytes };
+            // SAFETY: only this stream's work used it.
+            unsafe { self.queue.recycle(scratch.take()) };
+            self.queue.trim_pool();
+            *scratch = self.queue.allocate(bytes)?;
             // NVIDIA's initcheck does not see bulk stores, so it would take our reads for faults.
             // SAFETY: it is the new allocation, which is freed only after a wait.
-            unsafe { self.0.clear(scratch.address, bytes)? };
+            unsafe { self.queue.clear(scratch.address, scratch.bytes)? };
         }
         work(scratch.address)
     }
 }
 
-/// These expect the stream's device to be current, but for `free_quietly`.
 impl Queue {
-    /// Scratch holds nothing of value, so a panic elsewhere cannot have spoilt it.
-    pub(super) fn lock_scratch(&self) -> MutexGuard<'_, Allocation> {
-        self.scratch.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// The memory may hold anything. No bytes give a null pointer.
-    pub(super) fn allocate(&self, bytes: usize) -> Result<*mut c_void> {
-        let (driver, mut address) = (self.device.driver(), ptr::null_mut());
+    /// The memory may hold anything. No bytes give a null pointer. The device must be current.
+    pub(super) fn allocate(&self, bytes: usize) -> Result<Block> {
         if bytes == 0 {
-            return Ok(address);
+            return Ok(Block::EMPTY);
         }
-        let out_of_memory = || Error::OutOfMemory { device: self.device.to_string(), bytes };
-        // SAFETY: the pointer is to a local.
-        match unsafe { try_to!("allocate", driver, allocate(&mut address, bytes)) } {
-            Err(Error::Runtime { code, .. }) if code == driver.calls.out_of_memory => {
-                Err(out_of_memory())
+        if let Some(kept) = lock(&self.pool).take(bytes) {
+            return Ok(kept);
+        }
+        let allocate = self.device.driver().calls.allocate;
+        match self.device.allocate_with(allocate, bytes) {
+            Err(Error::OutOfMemory { .. }) => {
+                empty_pools_of(&self.device)?;
+                self.device.allocate_with(allocate, bytes)
             }
-            Ok(()) if address.is_null() => Err(out_of_memory()),
-            other => other.map(|()| address),
+            other => other,
         }
     }
 
@@ -85,31 +117,56 @@ impl Queue {
 
     /// # Safety
     ///
-    /// `address` came from `allocate`, the work on it has finished, and nothing will use it again.
-    pub(super) unsafe fn release(&self, address: *mut c_void) -> Result<()> {
-        if address.is_null() || self.lost_track.load(Ordering::Relaxed) {
-            return Ok(());
+    /// `block` came from `allocate`, only hipprim's calls outside any graph have used it, and no
+    /// more work will be queued on it.
+    pub(super) unsafe fn recycle(&self, block: Block) {
+        if block.bytes > 0 && !self.lost_track.load(Ordering::Relaxed) {
+            // SAFETY: other streams' calls made this one wait for them.
+            unsafe { lock(&self.pool).keep(block) };
         }
-        // SAFETY: passed on to the caller.
-        unsafe { try_to!("free memory", self.device.driver(), release(address)) }
     }
 
-    fn free_scratch(&self, scratch: &mut Allocation) -> Result<()> {
-        if scratch.address.is_null() {
-            return Ok(());
+    /// What cannot be freed now, as during a capture, stays until the next time.
+    pub(super) fn trim_pool(&self) {
+        let mut pool = lock(&self.pool);
+        let bound = pool.bound;
+        if pool.bytes() > bound {
+            let _ = self.device.while_current(|| pool.shrink_to(bound));
         }
-        self.wait_to_free()?;
-        // SAFETY: only this stream's work used it, and its only record is gone.
-        unsafe { self.release(mem::replace(scratch, Allocation::EMPTY).address) }
+    }
+
+    /// For memory that work unknown to us may use. The runtime's free waits for the whole device.
+    ///
+    /// # Safety
+    ///
+    /// `block` came from `allocate`, and no more work will be queued on it.
+    pub(super) unsafe fn free_after_wait(&self, block: Block) {
+        if block.bytes > 0 && !self.lost_track.load(Ordering::Relaxed) {
+            // SAFETY: other streams' calls made this one wait for them, and it is idle.
+            self.once_idle(|| drop(unsafe { self.device.release(block.address) }));
+        }
+    }
+}
+
+type Allocate = Option<unsafe extern "C" fn(*mut *mut c_void, usize) -> c_int>;
+
+/// These expect the device to be current.
+impl Device {
+    pub(super) fn allocate_with(&self, allocate: Allocate, bytes: usize) -> Result<Block> {
+        let (driver, mut address) = (self.driver(), ptr::null_mut());
+        // SAFETY: the pointer is to a local.
+        let code = unsafe { allocate.expect("a runtime has every call")(&mut address, bytes) };
+        if code == driver.calls.out_of_memory || (code == 0 && address.is_null()) {
+            return Err(Error::OutOfMemory { device: self.to_string(), bytes });
+        }
+        driver.check("allocate", code).map(|()| Block { address, bytes })
     }
 
     /// # Safety
     ///
-    /// `address` came from `allocate`, and no more work will be queued on it.
-    pub(super) unsafe fn free_quietly(&self, address: *mut c_void) {
-        if !address.is_null() {
-            // SAFETY: other streams' calls made this one wait for them, and it is idle.
-            self.once_idle(|| drop(unsafe { self.release(address) }));
-        }
+    /// `address` is that of a block, the work on it has finished, and nothing will use it again.
+    pub(super) unsafe fn release(&self, address: *mut c_void) -> Result<()> {
+        // SAFETY: passed on to the caller.
+        unsafe { try_to!("free memory", self.driver(), release(address)) }
     }
 }

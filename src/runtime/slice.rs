@@ -3,11 +3,16 @@
 use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::ops::{Bound, RangeBounds};
-use std::{fmt, ptr, slice};
+use std::slice;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::{fmt, ptr};
 
 use bytemuck::Pod;
 
-use crate::{Stream, View, ViewMut};
+use super::stream::Stream;
+use super::view::{View, ViewMut};
+use crate::error::{Error, Result};
 
 /// Items in device memory, with their type erased.
 #[derive(Clone, Debug)]
@@ -16,6 +21,9 @@ pub(crate) struct Span {
     pub(crate) address: *mut c_void,
     pub(crate) len: usize,
     pub(crate) item_bytes: usize,
+    /// Set once work that we cannot see may use the buffer: a graph's, or the user's own kernels.
+    /// None for foreign memory.
+    pub(super) is_exposed: Option<Arc<AtomicBool>>,
 }
 
 // SAFETY: it is only an address. Its owners' borrows say who may use the memory, as for a slice.
@@ -24,8 +32,31 @@ unsafe impl Send for Span {}
 unsafe impl Sync for Span {}
 
 impl Span {
+    pub(super) fn foreign<T>(stream: &Stream, address: *mut c_void, len: usize) -> Self {
+        Self { stream: stream.clone(), address, len, item_bytes: size_of::<T>(), is_exposed: None }
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         self.len * self.item_bytes
+    }
+
+    pub(super) fn expose(&self) {
+        self.is_exposed.iter().for_each(|flag| flag.store(true, Ordering::Relaxed));
+    }
+
+    fn cast<U>(&self) -> Result<Self> {
+        let (bytes, address, item_bytes) = (self.bytes(), self.address.addr(), size_of::<U>());
+        let len = if item_bytes == self.item_bytes {
+            Some(self.len)
+        } else {
+            bytes.checked_div(item_bytes)
+        };
+        match len {
+            Some(len) if len * item_bytes == bytes && address.is_multiple_of(align_of::<U>()) => {
+                Ok(Self { len, item_bytes, ..self.clone() })
+            }
+            _ => Err(Error::BadCast { bytes, address, to: std::any::type_name::<U>() }),
+        }
     }
 
     fn get(&self, range: &impl RangeBounds<usize>) -> Option<Self> {
@@ -45,7 +76,7 @@ impl Span {
     }
 
     #[track_caller]
-    fn index(&self, range: &impl RangeBounds<usize>) -> Self {
+    pub(super) fn index(&self, range: &impl RangeBounds<usize>) -> Self {
         let Some(part) = self.get(range) else {
             panic!(
                 "range {:?} is out of bounds for {} items",
@@ -78,6 +109,11 @@ impl<T: Pod> DeviceSlice<T> {
         &self.1[0]
     }
 
+    /// For hipprim's own calls, whose work the stream knows of.
+    pub(crate) fn address(&self) -> *mut c_void {
+        self.span().address
+    }
+
     /// The number of items.
     pub fn len(&self) -> usize {
         self.span().len
@@ -94,14 +130,33 @@ impl<T: Pod> DeviceSlice<T> {
     }
 
     /// The device address, for your own kernels to read on [`stream`](Self::stream). It may be null
-    /// if there are no bytes.
+    /// if there are no bytes. From now on, dropping the buffer waits for the device.
     pub fn as_ptr(&self) -> *const c_void {
-        self.span().address
+        self.span().expose();
+        self.address()
     }
 
     /// The device address, for your own kernels to write on [`stream`](Self::stream).
     pub fn as_mut_ptr(&mut self) -> *mut c_void {
-        self.span().address
+        self.as_ptr().cast_mut()
+    }
+
+    /// The same bytes as items of another type. They must make whole, aligned items.
+    ///
+    /// ```
+    /// let stream = hipprim::Device::preferred()?.stream()?;
+    /// let points = stream.upload(&[[1.0f32, 2.0], [3.0, 4.0]])?;
+    /// assert_eq!(points.cast::<f32>()?.to_vec()?, [1.0, 2.0, 3.0, 4.0]);
+    /// assert!(points.cast::<[f32; 3]>().is_err());
+    /// # Ok::<(), hipprim::Error>(())
+    /// ```
+    pub fn cast<U: Pod>(&self) -> Result<View<'_, U>> {
+        self.span().cast::<U>().map(View::new)
+    }
+
+    /// Like [`cast`](Self::cast), but writable.
+    pub fn cast_mut<U: Pod>(&mut self) -> Result<ViewMut<'_, U>> {
+        self.span().cast::<U>().map(ViewMut::new)
     }
 
     /// A view of part of the items.
@@ -152,7 +207,7 @@ impl<T: Pod> fmt::Debug for DeviceSlice<T> {
             "[{}; {}] at {:p} on {}",
             std::any::type_name::<T>(),
             self.len(),
-            self.as_ptr(),
+            self.address(),
             self.stream().device()
         )
     }
@@ -164,17 +219,17 @@ macro_rules! deref_to_slice {
         deref_to_slice!($owner);
 
         impl<T: Pod> std::ops::DerefMut for $owner {
-            fn deref_mut(&mut self) -> &mut DeviceSlice<T> {
-                DeviceSlice::of_mut(&mut self.span)
+            fn deref_mut(&mut self) -> &mut $crate::runtime::slice::DeviceSlice<T> {
+                $crate::runtime::slice::DeviceSlice::of_mut(&mut self.span)
             }
         }
     };
     ($owner:ty) => {
         impl<T: Pod> std::ops::Deref for $owner {
-            type Target = DeviceSlice<T>;
+            type Target = $crate::runtime::slice::DeviceSlice<T>;
 
-            fn deref(&self) -> &DeviceSlice<T> {
-                DeviceSlice::of(&self.span)
+            fn deref(&self) -> &$crate::runtime::slice::DeviceSlice<T> {
+                $crate::runtime::slice::DeviceSlice::of(&self.span)
             }
         }
 

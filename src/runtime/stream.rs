@@ -5,9 +5,12 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 use std::{fmt, ptr};
 
+use super::device::Device;
 use super::driver::try_to;
-use super::memory::Allocation;
-use crate::{Device, Error, Result};
+use super::memory::Block;
+use super::pinned::PinnedBlock;
+use super::pool::{Pool, lock};
+use crate::error::{Error, Result};
 
 /// A queue of work on one device.
 ///
@@ -18,19 +21,36 @@ use crate::{Device, Error, Result};
 #[derive(Clone)]
 pub struct Stream(pub(super) Arc<Queue>);
 
-pub(super) struct Queue {
+/// The runtime's own stream, which does not keep itself alive.
+#[derive(Clone)]
+pub(super) struct RawStream {
     pub(super) device: Device,
     pub(super) handle: *mut c_void,
+}
+
+// SAFETY: the runtimes let any thread use a stream.
+unsafe impl Send for RawStream {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for RawStream {}
+
+/// A stream, and the memory that it keeps. Its locks are taken in the order of its fields.
+pub(super) struct Queue {
+    raw: RawStream,
     is_owned: bool,
-    pub(super) scratch: Mutex<Allocation>,
+    pub(super) scratch: Mutex<Block>,
+    pub(super) staging: Mutex<Vec<PinnedBlock>>,
+    pub(super) pool: Arc<Mutex<Pool>>,
     /// Set if another stream may still be using this one's memory, which then must never be freed.
     pub(super) lost_track: AtomicBool,
 }
 
-// SAFETY: the runtimes let any thread use a stream, and the scratch is behind a lock.
-unsafe impl Send for Queue {}
-// SAFETY: as for `Send`.
-unsafe impl Sync for Queue {}
+impl std::ops::Deref for Queue {
+    type Target = RawStream;
+
+    fn deref(&self) -> &RawStream {
+        &self.raw
+    }
+}
 
 impl Device {
     /// A new stream, which does not synchronize with the runtime's null stream.
@@ -49,12 +69,13 @@ impl Device {
 
 impl Stream {
     fn new(device: &Device, handle: *mut c_void, is_owned: bool) -> Self {
-        let scratch = Mutex::new(Allocation::EMPTY);
+        let raw = RawStream { device: device.clone(), handle };
         Self(Arc::new(Queue {
-            device: device.clone(),
-            handle,
+            pool: Pool::new(raw.clone()),
+            raw,
             is_owned,
-            scratch,
+            scratch: Mutex::new(Block::EMPTY),
+            staging: Mutex::default(),
             lost_track: AtomicBool::new(false),
         }))
     }
@@ -94,18 +115,18 @@ impl Stream {
 }
 
 /// All but `once_idle` expect the stream's device to be current.
-impl Queue {
-    pub(super) fn refuse_if_capturing(&self, action: &'static str) -> Result<()> {
-        let mut capturing = 0;
+impl RawStream {
+    pub(super) fn is_capturing(&self) -> Result<bool> {
+        let (driver, mut capturing) = (self.device.driver(), 0);
         // SAFETY: the stream is alive, and the pointer is to a local.
         unsafe {
-            try_to!(
-                "query a stream",
-                self.device.driver(),
-                stream_is_capturing(self.handle, &mut capturing)
-            )?
+            try_to!("query a stream", driver, stream_is_capturing(self.handle, &mut capturing))?
         };
-        if capturing == 0 { Ok(()) } else { Err(Error::Capturing { action }) }
+        Ok(capturing != 0)
+    }
+
+    pub(super) fn refuse_if_capturing(&self, action: &'static str) -> Result<()> {
+        if self.is_capturing()? { Err(Error::Capturing { action }) } else { Ok(()) }
     }
 
     pub(super) fn wait(&self) -> Result<()> {
@@ -135,19 +156,30 @@ impl Queue {
 
 impl Drop for Queue {
     fn drop(&mut self) {
-        let scratch = self.lock_scratch().address;
-        if !self.is_owned && scratch.is_null() {
-            return;
-        }
+        let scratch = lock(&self.scratch).take();
+        // SAFETY: this is the last handle, so no call can take the scratch.
+        unsafe { self.recycle(scratch) };
+        let mut pool = lock(&self.pool);
         // HIP does not promise that a destroyed stream finishes its work, which other streams may await.
-        // SAFETY: the stream is idle, and this is the last handle, so no call can take the scratch.
-        self.once_idle(|| unsafe {
-            let _ = self.release(scratch);
-            if self.is_owned {
-                let driver = self.device.driver();
-                let _ = try_to!("destroy a stream", driver, stream_destroy(self.handle));
-            }
-        });
+        if self.is_owned || pool.bytes() > 0 {
+            self.once_idle(|| {
+                // A free that fails must not keep the others from their turn.
+                for _ in 0..2 {
+                    let _ = pool.shrink_to(0);
+                }
+                if self.is_owned {
+                    // SAFETY: it is idle, and its pool is locked until it is empty.
+                    let _ = unsafe {
+                        try_to!(
+                            "destroy a stream",
+                            self.device.driver(),
+                            stream_destroy(self.handle)
+                        )
+                    };
+                }
+            });
+        }
+        pool.forget();
     }
 }
 

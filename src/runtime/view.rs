@@ -5,9 +5,8 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 
-use super::Span;
-use super::slice::deref_to_slice;
-use crate::{DeviceSlice, Stream};
+use super::slice::{Span, deref_to_slice};
+use super::stream::Stream;
 
 /// Device memory that is borrowed for reading. It dereferences to [`DeviceSlice`].
 #[derive(Clone)]
@@ -38,12 +37,7 @@ impl<T: Pod> View<'_, T> {
     /// While the view lives, and until `stream` has finished the work queued by then, they must
     /// stay allocated, and be written only by work that is ordered with `stream`.
     pub unsafe fn from_raw_parts(stream: &Stream, address: *const c_void, len: usize) -> Self {
-        Self::new(Span {
-            stream: stream.clone(),
-            address: address.cast_mut(),
-            len,
-            item_bytes: size_of::<T>(),
-        })
+        Self::new(Span::foreign::<T>(stream, address.cast_mut(), len))
     }
 }
 
@@ -59,6 +53,6 @@ impl<T: Pod> ViewMut<'_, T> {
     /// As for [`View::from_raw_parts`]. Reads too must be ordered with `stream`, and no other view
     /// or buffer may overlap it in a call.
     pub unsafe fn from_raw_parts(stream: &Stream, address: *mut c_void, len: usize) -> Self {
-        Self::new(Span { stream: stream.clone(), address, len, item_bytes: size_of::<T>() })
+        Self::new(Span::foreign::<T>(stream, address, len))
     }
 }

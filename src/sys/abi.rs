@@ -1,4 +1,4 @@
-// After a change to hip/abi.h: cargo run -p hipprim-bindings > src/sys/abi.rs
+// After a change to any abi.h: cargo run -p hipprim-bindings > src/sys/abi.rs
 
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -36,78 +36,30 @@ pub struct hipprim_launch {
         ) -> ::std::os::raw::c_int,
     >,
 }
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_sort_io {
-    pub keys_in: *const ::std::os::raw::c_void,
-    pub keys_out: *mut ::std::os::raw::c_void,
-    pub values_in: *const ::std::os::raw::c_void,
-    pub values_out: *mut ::std::os::raw::c_void,
-    pub len: u64,
-    pub flip: [u64; 2usize],
-    pub is_last: u32,
-    pub sample_shift: u32,
-    pub samples: *mut ::std::os::raw::c_void,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_merge_pass {
-    pub run_len: u64,
-    pub runs: u32,
-    pub tile_len: u32,
-    pub tiles_per_group: u32,
-    pub tiles: u32,
-    pub splits: *mut u64,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_sort_tiles_params {
-    pub io: hipprim_sort_io,
-    pub flags: *mut u64,
-    pub flag_words: u64,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_merge_params {
-    pub io: hipprim_sort_io,
-    pub pass: hipprim_merge_pass,
-    pub contradicted: *mut u64,
-    pub claimed: *mut u32,
-    pub passes_before: u32,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_undo_pass_params {
-    pub io: hipprim_sort_io,
-    pub contradicted: *const u64,
-    pub key_bytes: u32,
-    pub value_bytes: u32,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_partition_params {
-    pub pass: hipprim_merge_pass,
-    pub keys: *const ::std::os::raw::c_void,
-    pub len: u64,
-    pub samples: *const ::std::os::raw::c_void,
-    pub sample_shift: u32,
-    pub tiles_per_wave: u32,
-    pub report_unsorted: *mut u64,
-    pub only_if_unsorted: *const u64,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_key_table {
-    pub keys: *const ::std::os::raw::c_void,
-    pub len: u64,
-}
 pub const HIPPRIM_LOOK_BACK_RADIX: _bindgen_ty_1 = 32;
-pub const HIPPRIM_MAX_RUNS: _bindgen_ty_1 = 8;
 pub const HIPPRIM_MAP_THREADS: _bindgen_ty_1 = 256;
 pub const HIPPRIM_MAP_ITEMS: _bindgen_ty_1 = 4;
-pub const HIPPRIM_REPEAT_TURNS: _bindgen_ty_1 = 16;
-pub const HIPPRIM_REPEAT_ITEM_WORDS: _bindgen_ty_1 = 512;
 pub type _bindgen_ty_1 = ::std::os::raw::c_uint;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_indices {
+    pub items: *const ::std::os::raw::c_void,
+    pub bytes: u32,
+    pub is_signed: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_length {
+    pub most: u64,
+    pub count: hipprim_indices,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_look_back {
+    pub next_tile: *mut u32,
+    pub tree: *mut u64,
+    pub tiles: u32,
+}
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_key_column {
@@ -115,58 +67,6 @@ pub struct hipprim_key_column {
     pub bytes: u32,
     pub are_heads: u32,
     pub infinity: u64,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_scan_params {
-    pub keys: hipprim_key_column,
-    pub values: *const ::std::os::raw::c_void,
-    pub output: *mut ::std::os::raw::c_void,
-    pub len: u64,
-    pub tiles: u32,
-    pub exclusive: u32,
-    pub next_tile: *mut u32,
-    pub look_back: *mut u64,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_mark_heads_params {
-    pub keys: *const ::std::os::raw::c_void,
-    pub marks: *mut ::std::os::raw::c_void,
-    pub len: u64,
-    pub mark_bytes: u32,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_permute_params {
-    pub source: *const ::std::os::raw::c_void,
-    pub output: *mut ::std::os::raw::c_void,
-    pub indices: *const ::std::os::raw::c_void,
-    pub len: u64,
-    pub limit: u64,
-    pub words_per_item: u64,
-    pub word_bytes: u32,
-    pub index_bytes: u32,
-    pub scatter: u32,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_fill_params {
-    pub output: *mut ::std::os::raw::c_void,
-    pub words: u64,
-    pub word: [u64; 2usize],
-    pub word_bytes: u32,
-    pub count_up: u32,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_repeat_params {
-    pub output: *mut ::std::os::raw::c_void,
-    pub bytes: u64,
-    pub item_bytes: u64,
-    pub stride: u64,
-    pub item_in_memory: *const ::std::os::raw::c_void,
-    pub item: [u32; 512usize],
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -216,6 +116,15 @@ pub struct hipprim_runtime {
         ) -> ::std::os::raw::c_int,
     >,
     pub release: ::std::option::Option<
+        unsafe extern "C" fn(memory: *mut ::std::os::raw::c_void) -> ::std::os::raw::c_int,
+    >,
+    pub allocate_pinned: ::std::option::Option<
+        unsafe extern "C" fn(
+            memory: *mut *mut ::std::os::raw::c_void,
+            bytes: usize,
+        ) -> ::std::os::raw::c_int,
+    >,
+    pub release_pinned: ::std::option::Option<
         unsafe extern "C" fn(memory: *mut ::std::os::raw::c_void) -> ::std::os::raw::c_int,
     >,
     pub copy: ::std::option::Option<
@@ -279,4 +188,127 @@ pub struct hipprim_runtime {
             end: *mut ::std::os::raw::c_void,
         ) -> ::std::os::raw::c_int,
     >,
+}
+pub const HIPPRIM_REPEAT_TURNS: _bindgen_ty_2 = 16;
+pub const HIPPRIM_REPEAT_ITEM_WORDS: _bindgen_ty_2 = 512;
+pub type _bindgen_ty_2 = ::std::os::raw::c_uint;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_clear_params {
+    pub output: *mut u64,
+    pub words: u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_repeat_params {
+    pub output: *mut ::std::os::raw::c_void,
+    pub bytes: u64,
+    pub item_bytes: u64,
+    pub stride: u64,
+    pub item_in_memory: *const ::std::os::raw::c_void,
+    pub item: [u32; 512usize],
+}
+pub const HIPPRIM_MAX_RUNS: _bindgen_ty_3 = 8;
+pub type _bindgen_ty_3 = ::std::os::raw::c_uint;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_sort_io {
+    pub keys_in: *const ::std::os::raw::c_void,
+    pub keys_out: *mut ::std::os::raw::c_void,
+    pub values_in: *const ::std::os::raw::c_void,
+    pub values_out: *mut ::std::os::raw::c_void,
+    pub length: hipprim_length,
+    pub idle_up_to: u64,
+    pub last_up_to: u64,
+    pub flip: [u64; 2usize],
+    pub sample_shift: u32,
+    pub samples: *mut ::std::os::raw::c_void,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_merge_pass {
+    pub run_len: u64,
+    pub runs: u32,
+    pub tile_len: u32,
+    pub tiles_per_group: u32,
+    pub tiles: u32,
+    pub splits: *mut u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_sort_tiles_params {
+    pub io: hipprim_sort_io,
+    pub flags: *mut u64,
+    pub flag_words: u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_merge_params {
+    pub io: hipprim_sort_io,
+    pub pass: hipprim_merge_pass,
+    pub contradicted: *mut u64,
+    pub claimed: *mut u32,
+    pub passes_before: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_undo_pass_params {
+    pub io: hipprim_sort_io,
+    pub contradicted: *const u64,
+    pub key_bytes: u32,
+    pub value_bytes: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_find_splits_params {
+    pub io: hipprim_sort_io,
+    pub pass: hipprim_merge_pass,
+    pub samples: *const ::std::os::raw::c_void,
+    pub tiles_per_wave: u32,
+    pub report_unsorted: *mut u64,
+    pub only_if_unsorted: *const u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_key_table {
+    pub keys: *const ::std::os::raw::c_void,
+    pub len: u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_permute_params {
+    pub source: *const ::std::os::raw::c_void,
+    pub output: *mut ::std::os::raw::c_void,
+    pub indices: hipprim_indices,
+    pub length: hipprim_length,
+    pub limit: u64,
+    pub words_per_item: u64,
+    pub word_bytes: u32,
+    pub scatter: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_scan_params {
+    pub keys: hipprim_key_column,
+    pub values: *const ::std::os::raw::c_void,
+    pub output: *mut ::std::os::raw::c_void,
+    pub length: hipprim_length,
+    pub look_back: hipprim_look_back,
+    pub blocks_before: u32,
+    pub exclusive: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_mark_heads_params {
+    pub keys: *const ::std::os::raw::c_void,
+    pub marks: *mut ::std::os::raw::c_void,
+    pub length: hipprim_length,
+    pub mark_bytes: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_sequence_params {
+    pub output: *mut ::std::os::raw::c_void,
+    pub length: hipprim_length,
+    pub index_bytes: u32,
 }

@@ -5,7 +5,7 @@ pub(crate) mod abi;
 #[cfg(feature = "host")]
 pub(crate) mod host;
 
-use crate::Backend;
+use hipprim_config::arch::Backend;
 
 #[cfg(any(feature = "rocm", feature = "cuda"))]
 macro_rules! gpu_runtime {

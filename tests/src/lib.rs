@@ -11,9 +11,12 @@ use std::fmt::Display;
 use bytemuck::Pod;
 use hipprim::{Buffer, Device, DeviceSlice, Layout, Stream};
 
-/// A stream on the device under test.
+/// A stream on the device under test. It reuses no memory, so that checkers know each buffer's end.
 pub fn stream() -> Stream {
-    Device::preferred().and_then(|device| device.stream()).unwrap_or_else(|error| panic!("{error}"))
+    let stream = Device::preferred().and_then(|device| device.stream());
+    let stream = stream.unwrap_or_else(|error| panic!("{error}"));
+    stream.keep_freed_memory(0);
+    stream
 }
 
 /// Scratch of exactly the layout's size, full of garbage.

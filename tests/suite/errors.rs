@@ -116,6 +116,10 @@ fn u32_indices_are_refused_for_a_length_that_they_cannot_hold() {
     };
     assert_says(hipprim::argsort(&stream, &keys, &mut indices), &["use u64 indices"]);
     assert_says(hipprim::segment_ids(&stream, &keys, &mut indices), &["use u64 indices"]);
+    assert_says(hipprim::sequence(&stream, &mut indices), &["use u64 indices"]);
+    let signed = |len| MergeSort::new().argsort_layout::<u8, i32>(len, stream.device().arch());
+    assert_says(signed(1 << 31), &["i32 indices cannot hold", "use i64 indices"]);
+    assert!(signed((1 << 31) - 1).is_ok());
     assert!(
         MergeSort::new().argsort_layout::<u8, u32>((1 << 32) - 1, stream.device().arch()).is_ok()
     );

@@ -9,6 +9,8 @@ mod every_record;
 mod interop;
 mod known_faults;
 mod layouts;
+mod lengths;
+mod memory;
 mod move_data;
 mod properties;
 mod runtime;

@@ -1,4 +1,4 @@
-//! Gather, scatter and fill.
+//! Gather, scatter, fill and sequence.
 
 use bytemuck::Pod;
 use hipprim::{Order, Stream};
@@ -64,4 +64,30 @@ fn fill_sets_a_view_and_nothing_else() {
     check::<[u8; 2048]>(&stream);
     check::<[u8; 2051]>(&stream);
     for_each_size!(check(&stream));
+}
+
+#[test]
+fn negative_indices_are_out_of_range() {
+    let stream = stream();
+    let (source, mut output) =
+        (stream.upload(&[5u8, 6, 7]).unwrap(), stream.upload(&[9; 3]).unwrap());
+    hipprim::scatter(&stream, &source, &stream.upload(&[-1i64, 0, i64::MIN]).unwrap(), &mut output)
+        .unwrap();
+    assert_eq!(output.to_vec().unwrap(), [6, 9, 9]);
+    hipprim::gather(&stream, &source, &stream.upload(&[-1i32, 2, i32::MIN]).unwrap(), &mut output)
+        .unwrap();
+    assert_eq!(output.to_vec().unwrap(), [0, 7, 0]);
+}
+
+#[test]
+fn a_sequence_counts_from_the_start_of_its_view() {
+    fn check<I: hipprim::Index + From<u16>>(stream: &Stream) {
+        for len in [0, 1, 1025] {
+            let mut indices = stream.upload(&[I::from(9); 1030]).unwrap();
+            hipprim::sequence(stream, &mut indices.slice_mut(1..len as usize + 1)).unwrap();
+            let expected = [9].into_iter().chain(0..len).chain([9; 1030]).take(1030);
+            assert_holds(&indices, &Vec::from_iter(expected.map(I::from)), len);
+        }
+    }
+    for_each_key!(check(&stream()): u32, u64, i32, i64);
 }

@@ -1,6 +1,6 @@
-//! The rules that configs of both algorithms share.
+//! The rules that all configs share.
 
-use crate::Arch;
+use crate::arch::Arch;
 
 /// Why a config cannot work.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -70,4 +70,9 @@ pub(crate) fn shrink_tile(threads: &mut u32, items: &mut u32) -> bool {
 /// Keeps a thread's bytes about the same when its items grow from `from` bytes to `to`.
 pub(crate) fn scaled_items(items: u32, from: usize, to: usize) -> u32 {
     (items as usize * from / to.max(from).max(1)).max(1) as u32
+}
+
+/// The largest power of two that divides `number` and is at most `most`, itself a power of two.
+pub(crate) fn power_of_two_factor(number: usize, most: usize) -> usize {
+    1 << (number | most).trailing_zeros()
 }

@@ -2,13 +2,12 @@
 
 use std::fmt::Write;
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::{
-    Arch, Config, MAX_MOVED_KEY_BYTES, MOVED_VALUE_BYTES, MergeSortConfig, Row, ScanByKeyConfig,
-    Sizes, Table,
-};
+use crate::algorithms;
+use crate::arch::Arch;
+use crate::config::{Format, Sizes};
+use crate::table::{Row, Section, Table};
 
 const FORMAT: i64 = 1;
 
@@ -24,21 +23,19 @@ pub struct TuningFile {
     /// None stands for every architecture.
     pub arch: Option<Arch>,
     pub timed_on: Option<String>,
-    pub merge_sort: Vec<Row<MergeSortConfig>>,
-    pub scan_by_key: Vec<Row<ScanByKeyConfig>>,
+    pub sections: Vec<Section>,
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 struct Document {
     arch: Option<String>,
     timed_on: Option<String>,
-    merge_sort: Option<Section>,
-    scan_by_key: Option<Section>,
+    #[serde(flatten)]
+    sections: toml::Table,
 }
 
 #[derive(Deserialize)]
-struct Section {
+struct WrittenSection {
     rows: Vec<toml::Table>,
     #[serde(flatten)]
     shared: toml::Table,
@@ -76,43 +73,47 @@ impl TuningFile {
             }
         }
         let document: Document = document.try_into().map_err(error)?;
-        let file = Self {
-            arch: document
-                .arch
-                .map(|name| name.parse())
-                .transpose()
-                .map_err(|cause| error(format!("`arch`: {cause}")))?,
+        let arch = document.arch.map(|name| name.parse()).transpose();
+        Ok(Self {
+            arch: arch.map_err(|cause| error(format!("`arch`: {cause}")))?,
             timed_on: document.timed_on,
-            merge_sort: read_rows(document.merge_sort)?,
-            scan_by_key: read_rows(document.scan_by_key)?,
-        };
-        let has_no_kernel = |sizes: Sizes| {
-            sizes.key > MAX_MOVED_KEY_BYTES || !MOVED_VALUE_BYTES.contains(&sizes.value)
-        };
-        if let Some(row) = file.merge_sort.iter().find(|row| has_no_kernel(row.sizes)) {
-            let rule = format!(
-                "`key_bytes` must be at most {MAX_MOVED_KEY_BYTES} and `value_bytes` one of {MOVED_VALUE_BYTES:?}, as other sizes are sorted by index"
-            );
-            return Err(row_error(row, rule));
-        }
-        Ok(file)
+            sections: document.sections.into_iter().map(read_section).collect::<Result<_, _>>()?,
+        })
     }
 
     /// Refuses a file with a row that cannot work on `arch`.
     pub fn check(&self, arch: &Arch) -> Result<(), FileError> {
-        check_rows(&self.merge_sort, arch)?;
-        check_rows(&self.scan_by_key, arch)
+        for Section { algorithm, rows } in &self.sections {
+            let (_, format) = format_of(algorithm)?;
+            for row in rows.iter() {
+                (format.check)(&row.fields, arch, row.sizes)
+                    .map_err(|cause| row_error(algorithm, row, cause))?;
+            }
+        }
+        Ok(())
     }
 
     /// Puts this file's defaults in place of the table's for the same sizes, and keeps the rest.
     pub fn apply(&self, table: &mut Table) {
-        let (sorts, scans) = (table.merge_sort.to_mut(), table.scan_by_key.to_mut());
-        let keeps_old = overlay(sorts, &self.merge_sort) | overlay(scans, &self.scan_by_key);
-        let adds_new = has_defaults(&self.merge_sort) || has_defaults(&self.scan_by_key);
-        if !keeps_old {
+        let sections = table.sections.to_mut();
+        for old in sections.iter_mut() {
+            let new = self.sections.iter().filter(|new| new.algorithm == old.algorithm);
+            let replaced: Vec<Sizes> = new.flat_map(defaults).map(|row| row.sizes).collect();
+            old.rows.to_mut().retain(|row| row.on_request || !replaced.contains(&row.sizes));
+        }
+        let has_defaults = |sections: &[Section]| sections.iter().flat_map(defaults).count() > 0;
+        if !has_defaults(sections) {
             table.timed_on = self.timed_on.clone().map(Into::into);
-        } else if adds_new && table.timed_on.as_deref() != self.timed_on.as_deref() {
+        } else if has_defaults(&self.sections)
+            && table.timed_on.as_deref() != self.timed_on.as_deref()
+        {
             table.timed_on = None;
+        }
+        for new in &self.sections {
+            match sections.iter_mut().find(|old| old.algorithm == new.algorithm) {
+                Some(old) => old.rows.to_mut().extend_from_slice(&new.rows),
+                None => sections.push(new.clone()),
+            }
         }
     }
 
@@ -126,76 +127,69 @@ impl TuningFile {
                 let _ = writeln!(text, "{field} = {}", toml::Value::from(value));
             }
         }
-        text + &write_rows(&self.merge_sort) + &write_rows(&self.scan_by_key)
+        text + &self.sections.iter().map(write_section).collect::<String>()
     }
 }
 
-fn row_error<C: Config>(row: &Row<C>, cause: impl std::fmt::Display) -> FileError {
-    let Sizes { key, value } = row.sizes;
+fn defaults(section: &Section) -> impl Iterator<Item = &Row> {
+    section.rows.iter().filter(|row| !row.on_request)
+}
+
+fn format_of(section: &str) -> Result<(&'static str, &'static Format), FileError> {
+    let tuned = algorithms::ALL.iter().filter_map(|own| Some((own.name, own.format.as_ref()?)));
+    tuned.clone().find(|&(name, _)| name == section).ok_or_else(|| {
+        let names: Vec<&str> = tuned.map(|(name, _)| name).collect();
+        error(format!("unknown field `{section}`, expected `arch`, `timed_on` or one of {names:?}"))
+    })
+}
+
+fn row_error(algorithm: &str, row: &Row, cause: impl std::fmt::Display) -> FileError {
+    let Row { sizes: Sizes { key, value }, from_len, .. } = row;
     error(format!(
-        "[{}], key_bytes = {key}, value_bytes = {value}, from_len = {}: {cause}",
-        C::ALGORITHM,
-        row.from_len
+        "[{algorithm}], key_bytes = {key}, value_bytes = {value}, from_len = {from_len}: {cause}"
     ))
 }
 
-fn read_rows<C: Config + DeserializeOwned>(
-    section: Option<Section>,
-) -> Result<Vec<Row<C>>, FileError> {
-    let Some(Section { rows: written, shared }) = section else { return Ok(Vec::new()) };
+fn read_section((name, section): (String, toml::Value)) -> Result<Section, FileError> {
+    let (algorithm, format) = format_of(&name)?;
+    let WrittenSection { rows: written, shared } =
+        section.try_into().map_err(|cause| error(format!("`{algorithm}`: {cause}")))?;
     let mut rows = Vec::new();
     for (index, own) in written.into_iter().enumerate() {
-        let in_row = |cause: toml::de::Error| {
-            error(format!("[{}], row {}: {cause}", C::ALGORITHM, index + 1))
-        };
+        let in_row = |cause| error(format!("[{algorithm}], row {}: {cause}", index + 1));
         let mut all = shared.clone();
         all.extend(own);
         let RowFields { key_bytes, value_bytes, from_len, on_request, config } =
             all.try_into().map_err(in_row)?;
         let sizes = Sizes { key: key_bytes.into(), value: value_bytes.into() };
-        rows.push(Row { sizes, from_len, on_request, config: config.try_into().map_err(in_row)? });
+        let row =
+            Row { sizes, from_len, on_request, fields: (format.read)(config).map_err(in_row)? };
+        (format.check_sizes)(sizes).map_err(|cause| row_error(algorithm, &row, cause))?;
+        rows.push(row);
     }
     rows.sort_by_key(|row| (row.on_request, row.sizes.key, row.sizes.value, row.from_len));
     for bands in Row::groups(&rows).filter(|bands| !bands[0].on_request) {
         if bands[0].from_len != 0 {
-            return Err(row_error(&bands[0], "`from_len` must be 0 in one row for these sizes"));
+            return Err(row_error(
+                algorithm,
+                &bands[0],
+                "`from_len` must be 0 in one row for these sizes",
+            ));
         }
         if let Some(twins) = bands.windows(2).find(|pair| pair[0].from_len == pair[1].from_len) {
-            return Err(row_error(&twins[0], "two rows have this `from_len`"));
+            return Err(row_error(algorithm, &twins[0], "two rows have this `from_len`"));
         }
     }
-    Ok(rows)
-}
-
-fn check_rows<C: Config>(rows: &[Row<C>], arch: &Arch) -> Result<(), FileError> {
-    rows.iter().try_for_each(|row| {
-        row.config.check(arch, row.sizes).map_err(|cause| row_error(row, cause))
-    })
-}
-
-fn has_defaults<C>(rows: &[Row<C>]) -> bool {
-    rows.iter().any(|row| !row.on_request)
-}
-
-/// Returns whether any old default stays.
-fn overlay<C: Copy>(rows: &mut Vec<Row<C>>, new: &[Row<C>]) -> bool {
-    rows.retain(|old| {
-        old.on_request || new.iter().all(|row| row.on_request || row.sizes != old.sizes)
-    });
-    let keeps_old = has_defaults(rows);
-    rows.extend_from_slice(new);
-    keeps_old
+    Ok(Section { algorithm, rows: rows.into() })
 }
 
 /// Fields that all rows agree on are written once, above them.
-fn write_rows<C: Config + Serialize>(rows: &[Row<C>]) -> String {
-    let configs: Vec<toml::Table> = rows
-        .iter()
-        .map(|row| toml::Table::try_from(row.config).expect("a config is a table"))
-        .collect();
+fn write_section(Section { algorithm, rows }: &Section) -> String {
+    let (_, format) = format_of(algorithm).expect("only an algorithm with a config has rows");
+    let configs: Vec<toml::Table> = rows.iter().map(|row| (format.write)(&row.fields)).collect();
     let Some(mut shared) = configs.first().cloned() else { return String::new() };
     shared.retain(|field, value| configs.iter().all(|config| config[field] == *value));
-    let mut text = format!("\n[{}]\n{shared}rows = [\n", C::ALGORITHM);
+    let mut text = format!("\n[{algorithm}]\n{shared}rows = [\n");
     for (row, config) in rows.iter().zip(configs) {
         let _ = write!(
             text,

@@ -1,7 +1,11 @@
 //! Any text gives a table or a clear error.
 
+use hipprim_config::algorithms::merge_sort::config::MergeSortConfig;
+use hipprim_config::algorithms::scan_by_key::config::ScanByKeyConfig;
+use hipprim_config::arch::Arch;
+use hipprim_config::config::Sizes;
 use hipprim_config::file::TuningFile;
-use hipprim_config::{Arch, MergeSortConfig, ScanByKeyConfig, Sizes, Table};
+use hipprim_config::table::Table;
 use proptest::prelude::*;
 use proptest::sample::Index;
 
@@ -38,12 +42,7 @@ fn arch(name: &str) -> Arch {
 }
 
 fn table(text: &str) -> Result<Table, String> {
-    let mut table = Table {
-        arch: "gfx90a".into(),
-        timed_on: None,
-        merge_sort: Vec::new().into(),
-        scan_by_key: Vec::new().into(),
-    };
+    let mut table = Table { arch: "gfx90a".into(), timed_on: None, sections: Vec::new().into() };
     TuningFile::parse(FORMAT_1).unwrap().apply(&mut table);
     let file = TuningFile::parse(text).map_err(|error| error.to_string())?;
     file.check(&arch("gfx90a")).map_err(|error| error.to_string())?;
@@ -79,7 +78,7 @@ fn the_manuals_example_works() {
         .split("```")
         .next()
         .unwrap();
-    assert_eq!(table(example).unwrap().merge_sort.len(), 5);
+    assert_eq!(table(example).unwrap().sections[0].rows.len(), 5);
 }
 
 #[test]

@@ -1,10 +1,20 @@
-//! Prints the Rust for `hip/abi.h`. It is checked in, so that users need no libclang.
+//! Prints the Rust for `hip/abi.h` and each algorithm's `abi.h`. It is checked in, so that users
+//! need no libclang.
 
-fn main() -> Result<(), bindgen::BindgenError> {
+use std::error::Error;
+use std::fs;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let kernels = concat!(env!("CARGO_MANIFEST_DIR"), "/../../hip/hipprim/kernels");
+    let mut headers = Vec::new();
+    for folder in fs::read_dir(kernels)? {
+        headers.push(folder?.path().join("abi.h").display().to_string());
+    }
+    headers.sort();
     let bindings = bindgen::builder()
-        .header(concat!(env!("CARGO_MANIFEST_DIR"), "/../../hip/abi.h"))
+        .headers(headers)
         .allowlist_file(".*/abi.h")
-        .raw_line("// After a change to hip/abi.h: cargo run -p hipprim-bindings > src/sys/abi.rs")
+        .raw_line("// After a change to any abi.h: cargo run -p hipprim-bindings > src/sys/abi.rs")
         .disable_header_comment()
         .layout_tests(false)
         .generate()?;

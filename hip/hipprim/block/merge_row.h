@@ -28,14 +28,14 @@ HIPPRIM_FN Taken merge_row(const Tile& tile, const MergeShare& share, const Less
         else
             take_b = b_at < b_end && (a_at >= a_end || less(b_key, a_key));
         const unsigned taken_at = take_b ? b_at : a_at;
-        row.keys[i] = select(take_b, b_key, a_key);
+        row.keys[i] = choose(take_b, b_key, a_key);
         if constexpr (Tile::has_values) row.values[i] = tile.value_at_key_byte(taken_at);
         a_at = take_b ? a_at : taken_at + size;
         b_at = take_b ? taken_at + size : b_at;
         if (i + 1 == Tile::items) break;
         const Key next = tile.key_at_byte(taken_at + size);
-        a_key = select(take_b, a_key, next);
-        b_key = select(take_b, next, b_key);
+        a_key = choose(take_b, a_key, next);
+        b_key = choose(take_b, next, b_key);
     }
     return {b_begin, b_at};
 }

@@ -1,7 +1,7 @@
 // Finds where a thread's share of a merge of two runs in shared memory begins.
 #pragma once
 
-#include "hipprim/block/sort_tile.h"
+#include "hipprim/block/shared_tile.h"
 
 HIPPRIM_BEGIN
 

@@ -1,7 +1,7 @@
 // The segmented scan of a tile that a block holds in registers.
 #pragma once
 
-#include "hipprim/block/scan_shape.h"
+#include "hipprim/block/register_tile.h"
 #include "hipprim/wave/scan.h"
 
 HIPPRIM_BEGIN
@@ -115,7 +115,7 @@ private:
             T through_run = wave_scan_segments(run.value, with_head, op);
             if (row > 0 && !(with_head & lanes_through(lane)))
                 through_run = op(wave.value, through_run);
-            const T carry = select(lane == 0, wave.value, rotate_up(through_run));
+            const T carry = choose(lane == 0, wave.value, rotate_up(through_run));
             const int open = count_before_head(heads_in(heads, row), Shape::run);
             add_carry(items[row], row == 0 && lane == 0 ? 0 : open, carry, op);
             if (!wave.has_head && !(with_head & lanes_below(lane))) before_head += open;

@@ -1,8 +1,8 @@
-// Turns a tile's keys into one bit per item. That is all that a scan needs of them, so the key type
-// is a run-time switch and costs no kernels.
+// Turns a tile's keys into one bit per item. That is all that a kernel needs of them, so the key
+// type is a run-time switch and costs no instances.
 #pragma once
 
-#include "hipprim/block/scan_transfer.h"
+#include "hipprim/block/register_transfer.h"
 #include "hipprim/thread/orders.h"
 
 HIPPRIM_BEGIN

@@ -1,7 +1,7 @@
-// Writes a sorted tile from the threads' rows to the output.
+// Writes a tile from the threads' rows to the output.
 #pragma once
 
-#include "hipprim/block/sort_tile.h"
+#include "hipprim/block/shared_tile.h"
 
 HIPPRIM_BEGIN
 

@@ -39,12 +39,14 @@ class LookBack {
     };
 
 public:
-    // `tree` is zeroed, and holds each level's nodes in turn, from the tiles up.
-    HIPPRIM_FN LookBack(u64* tree, u32 tiles) : tree(tree), tiles(tiles) {}
+    // The tree holds each level's nodes in turn, from the tiles up.
+    HIPPRIM_FN explicit LookBack(const hipprim_look_back& memory)
+        : tree(memory.tree), tiles(memory.tiles) {}
 
     // Called by one whole wave. Tile 0 starts with a head, and gets no meaningful carry.
     template <class Op>
     HIPPRIM_FN T exchange(u32 tile, Fold<T> node_fold, const Op& op) const {
+        if (tiles == 1) return T();
         // With no head in this tile there is likely none nearby, so the next level is needed too.
         const bool polls_ahead = !node_fold.has_head;
         Fold<T> carry{};

@@ -1,6 +1,7 @@
 // The common shape of the kernels that treat each item, or word, on its own.
 #pragma once
 
+#include "hipprim/grid/length.h"
 #include "hipprim/thread/words.h"
 
 HIPPRIM_BEGIN

@@ -17,6 +17,11 @@ inline bool means_no_gpu(hipError_t status) {
     return status == hipErrorNoDevice || status == hipErrorInvalidDevice;
 }
 
+inline hipError_t allocate_host_memory(void** memory, size_t bytes) {
+    return hipHostMalloc(memory, bytes, hipHostMallocDefault);
+}
+inline hipError_t free_host_memory(void* memory) { return hipHostFree(memory); }
+
 inline void write_arch_name(char* name, size_t size, const DeviceProperties& properties) {
     snprintf(name, size, "%s", properties.gcnArchName);
 }
@@ -37,6 +42,11 @@ inline bool means_no_gpu(cudaError_t status) {
     return status == cudaErrorNoDevice || (status == cudaErrorInsufficientDriver &&
                                            cudaDriverGetVersion(&driver) == cudaSuccess && !driver);
 }
+
+inline cudaError_t allocate_host_memory(void** memory, size_t bytes) {
+    return cudaHostAlloc(memory, bytes, cudaHostAllocDefault);
+}
+inline cudaError_t free_host_memory(void* memory) { return cudaFreeHost(memory); }
 
 inline void write_arch_name(char* name, size_t size, const DeviceProperties& properties) {
     snprintf(name, size, "sm_%d%d", properties.major, properties.minor);

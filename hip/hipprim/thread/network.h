@@ -23,8 +23,8 @@ HIPPRIM_FN void merge_exchange(Order order) {
 
 template <class T>
 HIPPRIM_FN void swap_if(bool swap, T& a, T& b) {
-    const T first = select(swap, b, a);
-    b = select(swap, a, b);
+    const T first = choose(swap, b, a);
+    b = choose(swap, a, b);
     a = first;
 }
 
@@ -89,8 +89,8 @@ HIPPRIM_FN void pad_with_largest(Array<Key, Count>& keys, unsigned real, const L
     Key largest = keys[0];
     HIPPRIM_UNROLL
     for (unsigned i = 1; i < Count; ++i) {
-        keys[i] = select(i < real, keys[i], largest);
-        largest = select(less(largest, keys[i]), keys[i], largest);
+        keys[i] = choose(i < real, keys[i], largest);
+        largest = choose(less(largest, keys[i]), keys[i], largest);
     }
 }
 

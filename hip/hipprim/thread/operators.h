@@ -46,7 +46,7 @@ struct FloatExtreme {
 
     HIPPRIM_FN Float operator()(Float a, Float b) const {
         const bool b_wins = (a < b) == bool(is_max), a_is_nan = a != a, b_is_number = b == b;
-        return select(b_is_number & (a_is_nan | b_wins), b, a);
+        return choose(b_is_number & (a_is_nan | b_wins), b, a);
     }
 };
 

@@ -52,7 +52,7 @@ struct FloatOrder : BuiltInOrder {
 // Whether `a` comes first in a stable order, given which came first in the input.
 template <class Key, class Less>
 HIPPRIM_FN bool stably_before(const Key& a, const Key& b, bool a_was_first, const Less& less) {
-    return bool(less(select(a_was_first, b, a), select(a_was_first, a, b))) != a_was_first;
+    return bool(less(choose(a_was_first, b, a), choose(a_was_first, a, b))) != a_was_first;
 }
 
 // Applies, or undoes, the XOR that takes care of sign and direction.

@@ -50,22 +50,4 @@ struct UserFunctor {
     }
 };
 
-// Compares indices by the keys that they point to, for keys too large to move about.
-template <class Key, class Less>
-struct IndirectOrder {
-    mutable Less less;
-    hipprim_key_table table;
-
-    static IndirectOrder read(const hipprim_launch& launch) {
-        return {read_argument<Less>(launch.functor),
-                read_argument<hipprim_key_table>(launch.extra)};
-    }
-
-    HIPPRIM_FN bool operator()(u64 a, u64 b) const {
-        // A pass that is about to be undone can leave stale indices among the samples.
-        Key* const keys = static_cast<Key*>(const_cast<void*>(table.keys));
-        return bool(less(keys[lesser(a, table.len - 1)], keys[lesser(b, table.len - 1)]));
-    }
-};
-
 HIPPRIM_END

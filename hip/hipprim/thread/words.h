@@ -74,13 +74,13 @@ HIPPRIM_FN void store_words(void* array, u64 index, const T& item) {
 // `take ? a : b` a word at a time. Compilers turn that of a struct into a choice of addresses,
 // which moves both out of registers.
 template <class T>
-HIPPRIM_FN T select(bool take, const T& a, const T& b) {
+HIPPRIM_FN T choose(bool take, const T& a, const T& b) {
     if constexpr (std::is_class_v<T> || sizeof(T) > 8) {
         constexpr unsigned bytes = power_of_two_factor<sizeof(T), 4>, count = sizeof(T) / bytes;
         auto chosen = bit_cast<Array<Word<bytes>, count>>(a);
         const auto other = bit_cast<Array<Word<bytes>, count>>(b);
         HIPPRIM_UNROLL
-        for (unsigned i = 0; i < count; ++i) chosen[i] = select(take, chosen[i], other[i]);
+        for (unsigned i = 0; i < count; ++i) chosen[i] = choose(take, chosen[i], other[i]);
         return bit_cast<T>(chosen);
     } else {
         const T first = a, second = b;

@@ -51,7 +51,7 @@ HIPPRIM_FN T rotate_up(const T& value) {
 // The same for rows that follow on from each other: lane 0 gets the last lane's `in_row_before`.
 template <class T>
 HIPPRIM_FN T from_lane_before(const T& in_row, const T& in_row_before) {
-    return rotate_up(select(lane_index() == wave_size - 1, in_row_before, in_row));
+    return rotate_up(choose(lane_index() == wave_size - 1, in_row_before, in_row));
 }
 
 HIPPRIM_END

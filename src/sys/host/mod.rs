@@ -55,6 +55,14 @@ runtime! {
 
     fn release(memory: *mut c_void) { libc::free(memory); }
 
+    fn allocate_pinned(memory: *mut *mut c_void, bytes: usize) {
+        if allocate(memory, bytes) != 0 {
+            return OUT_OF_MEMORY;
+        }
+    }
+
+    fn release_pinned(memory: *mut c_void) { libc::free(memory); }
+
     fn copy(to: *mut c_void, from: *const c_void, bytes: usize, _stream: *mut c_void) { to.copy_from(from, bytes); }
 
     fn clear(memory: *mut c_void, bytes: usize, _stream: *mut c_void) { memory.write_bytes(0, bytes); }

@@ -1,0 +1,20 @@
+//! One description for each algorithm: its config, if it has one, and its kernels.
+
+use crate::description::Description;
+
+macro_rules! algorithms {
+    ($($name:ident,)*) => {
+        $(pub mod $name;)*
+
+        /// In the order of a tuning file's sections.
+        pub const ALL: &[Description] = &[$($name::DESCRIPTION),*];
+    };
+}
+
+algorithms! {
+    fill,
+    merge_sort,
+    permute,
+    scan_by_key,
+    sequence,
+}

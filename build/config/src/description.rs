@@ -1,0 +1,108 @@
+//! How an algorithm tells the build which kernels it needs.
+
+use crate::arch::Arch;
+use crate::check::ConfigError;
+use crate::config::{Config, Format, Sizes};
+use crate::shape::Shape;
+use crate::table::Table;
+
+/// All that the build knows of an algorithm.
+pub struct Description {
+    /// Its folder in `hip/hipprim/kernels`, and its section in a tuning file.
+    pub name: &'static str,
+    /// None if it has no config.
+    pub format: Option<Format>,
+    /// Its kernels for one functor: none if it has no use for that role.
+    pub instances: fn(&Functor, &Target) -> Result<Vec<Instance>, Unfit>,
+}
+
+/// What a functor does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Role {
+    Comparator,
+    Equality,
+    Operator,
+    /// Stands for the kernels that take no functor.
+    None,
+}
+
+/// A C++ type and its size.
+#[derive(Clone, Default)]
+#[allow(missing_docs)]
+pub struct Type {
+    pub name: String,
+    pub bytes: usize,
+}
+
+/// A functor as the kernels see it.
+#[allow(missing_docs)]
+pub struct Functor {
+    pub role: Role,
+    /// Its C++ type.
+    pub name: String,
+    /// The items that it is for.
+    pub item: Type,
+    /// What its call takes. Only an operator's can differ from the items.
+    pub operand: Type,
+}
+
+/// What kernels are being built for.
+#[allow(missing_docs)]
+pub struct Target<'a> {
+    pub arch: &'a Arch,
+    pub table: &'a Table,
+    /// Whether to add the shapes that the tuner tries.
+    pub with_candidates: bool,
+}
+
+/// One instantiation of a kernel.
+#[allow(missing_docs)]
+pub struct Instance {
+    pub shape: Shape,
+    /// Those of its C++ template, if it is one.
+    pub arguments: Vec<String>,
+    /// A close upper bound. The C++ build fails if it is ever too low.
+    pub lds_bytes: usize,
+}
+
+/// A functor's types are too large for an algorithm.
+#[derive(Debug, thiserror::Error)]
+#[error("no {algorithm} config fits {}-byte keys and {}-byte values: {cause}", sizes.key, sizes.value)]
+pub struct Unfit {
+    algorithm: &'static str,
+    sizes: Sizes,
+    cause: ConfigError,
+}
+
+impl Target<'_> {
+    /// Every config that a call with these sizes may ask for.
+    pub(crate) fn configs<C: Config>(&self, sizes: Sizes) -> Result<Vec<C>, Unfit> {
+        let mut configs = self.table.built_configs::<C>(self.arch, sizes);
+        if self.with_candidates {
+            configs.extend(C::candidates(self.arch, sizes));
+        }
+        let unfit = |cause| Unfit { algorithm: C::ALGORITHM, sizes, cause };
+        configs.iter().try_for_each(|config| config.check(self.arch, sizes)).map_err(unfit)?;
+        Ok(configs)
+    }
+}
+
+impl Instance {
+    /// One that uses no LDS, whose empty struct still has a byte.
+    pub(crate) fn new(shape: Shape, arguments: &[&dyn std::fmt::Display]) -> Self {
+        Self { shape, arguments: arguments.iter().map(ToString::to_string).collect(), lds_bytes: 1 }
+    }
+
+    pub(crate) fn with_lds(self, lds_bytes: usize) -> Self {
+        Self { lds_bytes, ..self }
+    }
+}
+
+impl Functor {
+    /// For an algorithm whose kernels take no functor and are no templates.
+    pub(crate) fn if_none(&self, shapes: &[Shape]) -> Vec<Instance> {
+        let shapes = shapes.iter().filter(|_| self.role == Role::None);
+        shapes.map(|&shape| Instance::new(shape, &[])).collect()
+    }
+}

@@ -1,0 +1,23 @@
+// The parameters of the kernels that fill memory.
+#pragma once
+
+#include "../../../abi.h"
+
+enum {
+    HIPPRIM_REPEAT_TURNS = 16,
+    HIPPRIM_REPEAT_ITEM_WORDS = 512,
+};
+
+typedef struct hipprim_clear_params {
+    uint64_t* output;
+    uint64_t words;
+} hipprim_clear_params;
+
+typedef struct hipprim_repeat_params {
+    void* output;
+    uint64_t bytes;
+    uint64_t item_bytes;
+    uint64_t stride;             // 16-byte words that make a whole number of items
+    const void* item_in_memory;  // if null, it is in `item`
+    uint32_t item[HIPPRIM_REPEAT_ITEM_WORDS];
+} hipprim_repeat_params;

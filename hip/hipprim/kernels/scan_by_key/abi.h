@@ -1,0 +1,21 @@
+// The parameters of the scan's kernels.
+#pragma once
+
+#include "../../../abi.h"
+
+typedef struct hipprim_scan_params {
+    hipprim_key_column keys;
+    const void* values;
+    void* output;
+    hipprim_length length;
+    hipprim_look_back look_back;
+    uint32_t blocks_before;  // in earlier launches
+    uint32_t exclusive;
+} hipprim_scan_params;
+
+typedef struct hipprim_mark_heads_params {
+    const void* keys;
+    void* marks;  // 1 where a key differs from the one before it, else 0
+    hipprim_length length;
+    uint32_t mark_bytes;
+} hipprim_mark_heads_params;

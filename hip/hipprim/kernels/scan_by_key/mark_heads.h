@@ -1,0 +1,25 @@
+// Marks where segments start. A scan with a user's equality reads these marks as its keys, so any
+// equality goes with any operator without a kernel for each pair.
+#pragma once
+
+#include "hipprim/grid/map.h"
+#include "hipprim/kernels/scan_by_key/abi.h"
+
+HIPPRIM_BEGIN
+
+template <class Key, class Equal>
+struct MarkHeads : MapKernel {
+    using Params = hipprim_mark_heads_params;
+    using Functor = Equal;
+
+    HIPPRIM_FN static void run(const Params& params, const Equal& equal, Shared&,
+                               GridPosition grid) {
+        const Key* const keys = static_cast<const Key*>(params.keys);
+        for_each_index(grid, length_of(params.length), [&](u64 index) {
+            store_number(params.marks, index, params.mark_bytes,
+                         index > 0 && !equal(keys[index - 1], keys[index]));
+        });
+    }
+};
+
+HIPPRIM_END

@@ -1,0 +1,85 @@
+//! Filling memory with one item, of any size.
+
+use std::ffi::c_void;
+use std::ptr;
+
+use bytemuck::Pod;
+use hipprim_config::algorithms::fill::{CLEAR, REPEAT};
+
+use crate::error::Result;
+use crate::plan::launch::map_blocks;
+use crate::runtime::call::Call;
+use crate::runtime::slice::DeviceSlice;
+use crate::runtime::stream::Stream;
+use crate::sys::abi::{
+    HIPPRIM_MAP_THREADS, HIPPRIM_REPEAT_ITEM_WORDS, HIPPRIM_REPEAT_TURNS, hipprim_clear_params,
+    hipprim_repeat_params,
+};
+
+/// The largest item that travels in a launch's arguments.
+const CARRIED_BYTES: usize = 4 * HIPPRIM_REPEAT_ITEM_WORDS as usize;
+
+impl Stream {
+    /// Queues the setting of every item to `value`.
+    pub fn fill<T: Pod>(&self, output: &mut DeviceSlice<T>, value: T) -> Result<()> {
+        let (span, item) = (output.span(), bytemuck::bytes_of(&value));
+        // SAFETY: every write is within `output`. A large item is written once, in pieces, and then
+        // read from there for the rest.
+        self.call(&[("output", span)], |call| unsafe {
+            if span.bytes() == 0 || item.len() <= CARRIED_BYTES {
+                return call.repeat(span.address, span.bytes(), item, ptr::null());
+            }
+            for (piece, offset) in item.chunks(CARRIED_BYTES).zip((0..).step_by(CARRIED_BYTES)) {
+                call.repeat(span.address.byte_add(offset), piece.len(), piece, ptr::null())?;
+            }
+            let rest = span.address.byte_add(item.len());
+            call.repeat(rest, span.bytes() - item.len(), item, span.address)
+        })
+    }
+}
+
+impl Call<'_> {
+    /// # Safety
+    ///
+    /// The call must be free to write that many words at `output`.
+    pub(crate) unsafe fn clear_words(&self, output: *mut u64, words: usize) -> Result<()> {
+        let params = hipprim_clear_params { output, words: words as u64 };
+        // SAFETY: passed on to the caller.
+        unsafe { self.launch_plain(CLEAR, map_blocks(words), &params) }
+    }
+
+    /// # Safety
+    ///
+    /// `output` must have `bytes`. `item` must be small enough to carry, or else lie at
+    /// `item_in_memory`, apart from the output.
+    unsafe fn repeat(
+        &self,
+        output: *mut c_void,
+        bytes: usize,
+        item: &[u8],
+        item_in_memory: *const c_void,
+    ) -> Result<()> {
+        if bytes == 0 {
+            return Ok(());
+        }
+        let (threads, turns) = (HIPPRIM_MAP_THREADS as usize, HIPPRIM_REPEAT_TURNS as usize);
+        // The fewest words that make both whole items and whole blocks.
+        let words = bytes.div_ceil(16);
+        let stride =
+            (item.len() >> item.len().trailing_zeros().min((16 * threads).ilog2())) * threads;
+        let mut params = hipprim_repeat_params {
+            output,
+            bytes: bytes as u64,
+            item_bytes: item.len() as u64,
+            stride: stride as u64,
+            item_in_memory,
+            item: [0; _],
+        };
+        if item_in_memory.is_null() {
+            bytemuck::bytes_of_mut(&mut params.item)[..item.len()].copy_from_slice(item);
+        }
+        let columns = words / (stride * turns) * stride + (words % (stride * turns)).min(stride);
+        // SAFETY: there is a thread for each column of words; the rest is passed on to the caller.
+        unsafe { self.launch_plain(REPEAT, columns.div_ceil(threads), &params) }
+    }
+}

@@ -1,0 +1,48 @@
+//! The arrays that a sort's passes keep in the scratch.
+
+use hipprim_config::config::Sizes;
+
+use crate::plan::scratch::{LayoutBuilder, Slot};
+
+#[derive(Clone, Copy)]
+pub(super) struct PassSlots {
+    pub(super) keys: Slot,
+    /// In place of an output, if the keys are dropped.
+    pub(super) second_keys: Slot,
+    pub(super) values: Slot,
+    pub(super) samples: Slot,
+    pub(super) splits: Slot<u64>,
+    pub(super) flags: Slot<u64>,
+}
+
+/// Sparse enough to keep the scratch within 2% of the data.
+pub(super) fn sample_stride(key_bytes: usize) -> usize {
+    (512 / key_bytes).next_power_of_two().clamp(64, 256)
+}
+
+/// Whether the tiles were out of order, whether the comparator has contradicted itself, and then a
+/// bit for each place in the output that the odd-even merge must claim.
+pub(super) fn flag_words(claims: usize) -> usize {
+    2 + claims.div_ceil(64)
+}
+
+impl PassSlots {
+    pub(super) fn new(
+        parts: &mut LayoutBuilder,
+        len: usize,
+        sizes: Sizes,
+        splits: usize,
+        claims: usize,
+        outputs_keys: bool,
+    ) -> Self {
+        let samples = if splits > 0 { len / sample_stride(sizes.key) } else { 0 };
+        Self {
+            keys: parts.array("keys", len, sizes.key),
+            second_keys: parts.array("second keys", if outputs_keys { 0 } else { len }, sizes.key),
+            values: parts.array("values", len, sizes.value),
+            samples: parts.array("key samples", samples, sizes.key),
+            splits: parts.words("splits", splits),
+            flags: parts.words("flags", if splits + claims > 0 { flag_words(claims) } else { 0 }),
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! The scan's options value.
+
+use bytemuck::Pod;
+use hipprim_config::algorithms::scan_by_key::config::ScanByKeyConfig;
+use hipprim_config::arch::Arch;
+use hipprim_config::config::Sizes;
+
+use super::plan::{Arrays, Heads, ScanPlan};
+use crate::error::Result;
+use crate::plan::layout::Layout;
+use crate::plan::operands::equal_lengths;
+use crate::plan::options::{Options, shared_options};
+use crate::runtime::call::Operand;
+use crate::runtime::slice::DeviceSlice;
+use crate::runtime::stream::Stream;
+use crate::types::functor::{Binding, Equality, Operator};
+use crate::types::index::{Index, IndexType};
+use crate::types::op;
+
+/// A scan by key, with its key equality, config, scratch and length.
+///
+/// The earlier operand is always on the operator's left. Float results have the same bits on every
+/// run with the same device and config.
+///
+/// ```
+/// use hipprim::{Device, ScanByKey, op};
+///
+/// let stream = Device::preferred()?.stream()?;
+/// let keys = stream.upload(&[1, 1, 1, 2, 2, 3, 3, 4])?;
+/// let mut values = stream.upload(&[1, 2, 3, 4, 5, 6, 7, 8])?;
+/// ScanByKey::new().exclusive_in_place(&stream, &keys, &mut values, 9, op::Sum)?;
+/// assert_eq!(values.to_vec()?, [9, 10, 12, 9, 13, 9, 15, 9]);
+/// # Ok::<(), hipprim::Error>(())
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub struct ScanByKey<'s, E = op::Equal, L = ()> {
+    equality: E,
+    options: Options<'s, ScanByKeyConfig, L>,
+}
+
+shared_options!(ScanByKey { equality: E });
+
+impl<E: Default> Default for ScanByKey<'_, E> {
+    fn default() -> Self {
+        Self { equality: E::default(), options: Options::default() }
+    }
+}
+
+impl ScanByKey<'_> {
+    /// With the built-in equality, the default config and the stream's scratch.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+impl<'s, E, L> ScanByKey<'s, E, L> {
+    /// Finds segments with your own [`Equality`].
+    pub fn equality<F>(self, equality: F) -> ScanByKey<'s, F, L> {
+        ScanByKey { equality, options: self.options }
+    }
+
+    /// Uses `config` at every length. Start from [`default_config`](Self::default_config) or
+    /// [`built_configs`](Self::built_configs).
+    pub fn config(mut self, config: ScanByKeyConfig) -> Self {
+        self.options.config = Some(config);
+        self
+    }
+
+    /// As [`inclusive_scan_by_key`](crate::inclusive_scan_by_key).
+    pub fn inclusive<K: Pod, V: Pod, O: Operator<V>>(
+        &mut self,
+        stream: &Stream,
+        keys: &DeviceSlice<K>,
+        values: &DeviceSlice<V>,
+        output: &mut DeviceSlice<O::Output>,
+        op: O,
+    ) -> Result<()>
+    where
+        E: Equality<K>,
+    {
+        self.scan(stream, keys, values, Some(output), None, op)
+    }
+
+    /// As [`exclusive_scan_by_key`](crate::exclusive_scan_by_key).
+    pub fn exclusive<K: Pod, V: Pod, O: Operator<V>>(
+        &mut self,
+        stream: &Stream,
+        keys: &DeviceSlice<K>,
+        values: &DeviceSlice<V>,
+        output: &mut DeviceSlice<O::Output>,
+        init: O::Output,
+        op: O,
+    ) -> Result<()>
+    where
+        E: Equality<K>,
+    {
+        self.scan(stream, keys, values, Some(output), Some(init), op)
+    }
+
+    /// An inclusive scan whose results replace the values.
+    pub fn inclusive_in_place<K: Pod, V: Pod>(
+        &mut self,
+        stream: &Stream,
+        keys: &DeviceSlice<K>,
+        values: &mut DeviceSlice<V>,
+        op: impl Operator<V, Output = V>,
+    ) -> Result<()>
+    where
+        E: Equality<K>,
+    {
+        self.scan(stream, keys, values, None, None, op)
+    }
+
+    /// An exclusive scan whose results replace the values.
+    pub fn exclusive_in_place<K: Pod, V: Pod>(
+        &mut self,
+        stream: &Stream,
+        keys: &DeviceSlice<K>,
+        values: &mut DeviceSlice<V>,
+        init: V,
+        op: impl Operator<V, Output = V>,
+    ) -> Result<()>
+    where
+        E: Equality<K>,
+    {
+        self.scan(stream, keys, values, None, Some(init), op)
+    }
+
+    /// As [`segment_ids`](crate::segment_ids). Its scratch is that of [`op::Sum`] over the ids' type.
+    pub fn segment_ids<K: Pod, I: Index>(
+        &mut self,
+        stream: &Stream,
+        keys: &DeviceSlice<K>,
+        ids: &mut DeviceSlice<I>,
+    ) -> Result<()>
+    where
+        E: Equality<K>,
+    {
+        let index = IndexType::of::<I>();
+        index.check_holds(keys.len())?;
+        let mut plan = self.plan(index.sum(), index.bytes, keys.len(), stream.device().arch());
+        plan.heads = Heads::Counted;
+        let arrays = Arrays {
+            keys: keys.address(),
+            values: ids.address(),
+            output: ids.address(),
+            init: None,
+        };
+        self.run(stream, &plan, &[("keys", keys.span()), ("ids", ids.span())], arrays)
+    }
+
+    /// The scratch for any form of a scan with `op`. No device is needed.
+    pub fn layout<K: Pod, V: Pod>(
+        &self,
+        op: impl Operator<V>,
+        len: usize,
+        arch: &Arch,
+    ) -> Result<Layout>
+    where
+        E: Equality<K>,
+    {
+        Ok(self.typed_plan(&op, len, arch).layout()?.0)
+    }
+
+    /// The config that the tuning table gives.
+    pub fn default_config<K: Pod, V: Pod>(
+        &self,
+        op: impl Operator<V>,
+        len: usize,
+        arch: &Arch,
+    ) -> ScanByKeyConfig
+    where
+        E: Equality<K>,
+    {
+        self.typed_plan(&op, len, arch).configs.default_for(len)
+    }
+
+    /// Every config that the tuning table has for these types, at any length or on request.
+    pub fn built_configs<K: Pod, V: Pod>(
+        &self,
+        op: impl Operator<V>,
+        arch: &Arch,
+    ) -> Vec<ScanByKeyConfig>
+    where
+        E: Equality<K>,
+    {
+        self.typed_plan(&op, 0, arch).configs.built()
+    }
+
+    fn typed_plan<'a, K: Pod, V: Pod, O: Operator<V>>(
+        &'a self,
+        op: &'a O,
+        len: usize,
+        arch: &'a Arch,
+    ) -> ScanPlan<'a>
+    where
+        E: Equality<K>,
+    {
+        self.plan(op.binding(), size_of::<O::Output>(), len, arch)
+    }
+
+    fn plan<'a, K: Pod>(
+        &'a self,
+        op: Binding<'a>,
+        output_bytes: usize,
+        len: usize,
+        arch: &'a Arch,
+    ) -> ScanPlan<'a>
+    where
+        E: Equality<K>,
+    {
+        let sizes = Sizes { key: size_of::<K>(), value: output_bytes };
+        ScanPlan::new(op, self.equality.binding(), sizes, len, arch, self.options.config)
+    }
+
+    /// With no `output`, the public caller holds `values` mutably, and they are of the output's type.
+    fn scan<K: Pod, V: Pod, O: Operator<V>>(
+        &self,
+        stream: &Stream,
+        keys: &DeviceSlice<K>,
+        values: &DeviceSlice<V>,
+        output: Option<&DeviceSlice<O::Output>>,
+        init: Option<O::Output>,
+        op: O,
+    ) -> Result<()>
+    where
+        E: Equality<K>,
+    {
+        let output = output.map_or(values.span(), DeviceSlice::span);
+        let operands = [("keys", keys.span()), ("values", values.span()), ("output", output)];
+        let init = init.as_ref().map(bytemuck::bytes_of);
+        let arrays =
+            Arrays { keys: keys.address(), values: values.address(), output: output.address, init };
+        let plan = self.typed_plan(&op, keys.len(), stream.device().arch());
+        self.run(stream, &plan, &operands, arrays)
+    }
+
+    fn run(
+        &self,
+        stream: &Stream,
+        plan: &ScanPlan,
+        operands: &[Operand],
+        arrays: Arrays,
+    ) -> Result<()> {
+        let length = self.options.length(equal_lengths(operands)?);
+        let (layout, slots) = plan.layout()?;
+        self.options.run(stream, operands, &layout, |call, scratch| {
+            // SAFETY: the operands and `init` have the plan's types, and the operands its length.
+            // The output is borrowed mutably, so it is the values or apart from them and the keys.
+            unsafe { plan.run(call, arrays, length, (scratch, slots)) }
+        })
+    }
+}

@@ -1,0 +1,42 @@
+//! Counting from 0.
+
+use hipprim_config::algorithms::sequence::SEQUENCE;
+
+use crate::error::Result;
+use crate::plan::launch::map_blocks;
+use crate::plan::length::Length;
+use crate::plan::operands::Array;
+use crate::runtime::call::Call;
+use crate::runtime::slice::DeviceSlice;
+use crate::runtime::stream::Stream;
+use crate::sys::abi::hipprim_sequence_params;
+use crate::types::index::{Index, IndexType};
+
+/// Writes 0, 1, 2 and so on.
+///
+/// ```
+/// let stream = hipprim::Device::preferred()?.stream()?;
+/// let mut indices = stream.zeros::<u32>(4)?;
+/// hipprim::sequence(&stream, &mut indices)?;
+/// assert_eq!(indices.to_vec()?, [0, 1, 2, 3]);
+/// # Ok::<(), hipprim::Error>(())
+/// ```
+pub fn sequence<I: Index>(stream: &Stream, indices: &mut DeviceSlice<I>) -> Result<()> {
+    IndexType::of::<I>().check_holds(indices.len())?;
+    let (span, length) = (indices.span(), Length::exactly(indices.len()));
+    // SAFETY: the indices are borrowed mutably.
+    stream.call(&[("indices", span)], |call| unsafe { launch_sequence(call, span.into(), length) })
+}
+
+/// # Safety
+///
+/// The call must be free to write `length` items of `indices`.
+pub(crate) unsafe fn launch_sequence(call: &Call, indices: Array, length: Length) -> Result<()> {
+    let params = hipprim_sequence_params {
+        output: indices.address,
+        length: length.0,
+        index_bytes: indices.item_bytes as u32,
+    };
+    // SAFETY: passed on to the caller.
+    unsafe { call.launch_plain(SEQUENCE, map_blocks(length.most()), &params) }
+}

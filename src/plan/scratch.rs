@@ -1,0 +1,117 @@
+//! Shares out a call's scratch.
+
+use std::ffi::c_void;
+use std::marker::PhantomData;
+use std::ptr;
+
+use super::layout::{Layout, Part};
+use crate::error::{Error, Result};
+use crate::runtime::ALLOCATION_ALIGNMENT;
+
+/// Memory that has been checked against the call's [`Layout`].
+#[derive(Clone, Copy)]
+pub(crate) struct Scratch(pub(super) *mut c_void);
+
+/// Where an array of `T` lies in the scratch.
+#[derive(Clone, Copy)]
+pub(crate) struct Slot<T = ()> {
+    /// None if it is empty.
+    offset: Option<usize>,
+    item: PhantomData<T>,
+}
+
+impl Scratch {
+    /// Null if the array is empty.
+    pub(crate) fn at<T>(self, slot: Slot<T>) -> *mut T {
+        slot.offset.map_or(ptr::null_mut(), |offset| self.0.wrapping_byte_add(offset).cast())
+    }
+
+    /// The same for items of any type.
+    pub(crate) fn bytes_at(self, slot: Slot) -> *mut c_void {
+        self.at(slot).cast()
+    }
+}
+
+/// Puts each array after the one before. Sizes saturate, and `finish` refuses them then.
+pub(crate) struct LayoutBuilder {
+    layout: Layout,
+    next: usize,
+}
+
+impl LayoutBuilder {
+    pub(crate) fn new() -> Self {
+        Self { layout: Layout { size: 0, alignment: 1, parts: Vec::new() }, next: 0 }
+    }
+
+    /// Bookkeeping, with no gap after other words.
+    pub(crate) fn words(&mut self, name: &'static str, count: usize) -> Slot<u64> {
+        self.place(name, count.saturating_mul(8), 8)
+    }
+
+    /// Items that start on a cache line of their own.
+    pub(crate) fn array(&mut self, name: &'static str, count: usize, item_bytes: usize) -> Slot {
+        self.place(name, count.saturating_mul(item_bytes), ALLOCATION_ALIGNMENT)
+    }
+
+    /// Lays out the arrays of one step, whose room is free again for those that come later.
+    pub(crate) fn temporary<T>(&mut self, lay_out: impl FnOnce(&mut Self) -> T) -> T {
+        let next = self.next;
+        let slots = lay_out(self);
+        self.next = next;
+        slots
+    }
+
+    /// `len` is the call's, for the error.
+    pub(crate) fn finish(self, len: usize) -> Result<Layout> {
+        isize::try_from(self.layout.size)
+            .map(|_| self.layout)
+            .map_err(|_| Error::SizeOverflow { len })
+    }
+
+    fn place<T>(&mut self, name: &'static str, size: usize, alignment: usize) -> Slot<T> {
+        if size == 0 {
+            return Slot { offset: None, item: PhantomData };
+        }
+        let offset = self.next.checked_next_multiple_of(alignment).unwrap_or(usize::MAX);
+        self.next = offset.saturating_add(size);
+        self.layout.size = self.layout.size.max(self.next);
+        self.layout.alignment = self.layout.alignment.max(alignment);
+        self.layout.parts.push(Part { name, offset, size });
+        Slot { offset: Some(offset), item: PhantomData }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn arrays_follow_each_other_and_temporary_ones_share_room() {
+        let mut parts = LayoutBuilder::new();
+        let (first, nothing) = (parts.words("a", 1), parts.array("nothing", 0, 8));
+        let long = parts.temporary(|parts| parts.array("b", 5, 4));
+        let last = parts.temporary(|parts| parts.words("c", 2));
+        let layout = parts.finish(0).unwrap();
+        assert_eq!((layout.size(), layout.alignment()), (276, 256));
+        let places: Vec<_> =
+            layout.parts().iter().map(|part| (part.name, part.offset, part.size)).collect();
+        assert_eq!(places, [("a", 0, 8), ("b", 256, 20), ("c", 8, 16)]);
+        assert!(layout.to_string().starts_with("276 bytes, aligned to 256\n  a "));
+
+        let scratch = Scratch(ptr::without_provenance_mut(1024));
+        assert_eq!([first, last].map(|slot| scratch.at(slot).addr()), [1024, 1032]);
+        assert_eq!([long, nothing].map(|slot| scratch.bytes_at(slot).addr()), [1280, 0]);
+    }
+
+    #[test]
+    fn a_size_that_overflows_is_refused() {
+        let fits = |counts: &[usize]| {
+            let mut parts = LayoutBuilder::new();
+            counts.iter().for_each(|&count| _ = parts.array("part", count, 2));
+            parts.finish(0).is_ok()
+        };
+        assert!(
+            fits(&[1 << 61]) && !fits(&[1 << 61; 2]) && !fits(&[1 << 63]) && !fits(&[1 << 62; 3])
+        );
+    }
+}

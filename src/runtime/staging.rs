@@ -1,0 +1,91 @@
+//! Long copies between pageable memory and a GPU. The runtimes stage them on one thread, which is
+//! several times slower than the link, so here each of a few threads has a pinned chunk of its own.
+
+use std::ffi::c_void;
+use std::sync::MutexGuard;
+use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering::Relaxed};
+use std::thread;
+
+use hipprim_config::arch::Backend;
+
+use super::call::Call;
+use super::copy::Direction;
+use super::pinned::PinnedBlock;
+use super::pool::lock;
+use super::slice::Span;
+use crate::error::{Error, Result};
+
+const CHUNK_BYTES: usize = 2 << 20;
+const MOST_THREADS: usize = 8;
+
+/// Below this, the threads and the first pinning cost more than they save.
+const STAGED_FROM: usize = 32 << 20;
+
+impl Call<'_> {
+    /// The stream's chunks, if staging so many bytes would be faster.
+    pub(super) fn staging_for(
+        &self,
+        bytes: usize,
+    ) -> Result<Option<MutexGuard<'_, Vec<PinnedBlock>>>> {
+        if bytes < STAGED_FROM || self.device().backend() == Backend::Host {
+            return Ok(None);
+        }
+        let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+        let mut chunks = lock(&self.queue.staging);
+        while chunks.len() < threads {
+            match PinnedBlock::new(self.device(), CHUNK_BYTES) {
+                Err(Error::OutOfMemory { .. }) => break,
+                chunk => chunks.push(chunk?),
+            }
+        }
+        Ok((chunks.len() > 1).then_some(chunks))
+    }
+
+    /// # Safety
+    ///
+    /// As for `copy_and_wait`, and nothing else may use `chunks` until the stream has been waited for.
+    pub(super) unsafe fn copy_staged(
+        &self,
+        chunks: &[PinnedBlock],
+        direction: Direction,
+        host: *mut c_void,
+        device: &Span,
+    ) -> Result<()> {
+        let (host, next) = (AtomicPtr::new(host), AtomicUsize::new(0));
+        let take_turns = |chunk: &PinnedBlock| {
+            loop {
+                let offset = next.fetch_add(CHUNK_BYTES, Relaxed);
+                let bytes = device.bytes().saturating_sub(offset).min(CHUNK_BYTES);
+                if bytes == 0 {
+                    return Ok(());
+                }
+                // SAFETY: each stretch of both sides goes to one thread, which waits for its copy.
+                unsafe {
+                    let (host, device) =
+                        (host.load(Relaxed).byte_add(offset), device.address.byte_add(offset));
+                    if direction == Direction::Up {
+                        chunk.address().copy_from_nonoverlapping(host, bytes);
+                    }
+                    self.copy_across(direction, chunk.address(), device, bytes)?;
+                    self.queue.record(false)?.wait()?;
+                    if direction == Direction::Down {
+                        host.copy_from_nonoverlapping(chunk.address(), bytes);
+                    }
+                }
+            }
+        };
+        thread::scope(|scope| {
+            // A helper that cannot start leaves its share to the others.
+            let start = |chunk| {
+                let work = move || self.device().while_current(|| take_turns(chunk));
+                thread::Builder::new().spawn_scoped(scope, work).ok()
+            };
+            let helpers: Vec<_> = chunks[1..].iter().filter_map(start).collect();
+            let own = take_turns(&chunks[0]);
+            helpers
+                .into_iter()
+                .try_for_each(|helper| helper.join().expect("a copy does not panic"))
+                .and(own)
+        })
+    }
+}

@@ -1,0 +1,75 @@
+//! The types of indices, counts and offsets.
+
+use std::ffi::c_void;
+
+use super::functor::Binding;
+use super::key::Key;
+use crate::error::{Error, Result};
+use crate::plan::kernels::built_in;
+use crate::sys::abi::hipprim_indices;
+
+/// The type of indices, counts and segment ids: `u32`, `u64`, `i32` or `i64`.
+///
+/// A negative index is out of range, and a negative count is 0.
+pub trait Index: Key + sealed::Index {}
+
+mod sealed {
+    pub trait Index {
+        const TYPE: super::IndexType;
+    }
+}
+
+macro_rules! indices {
+    ($($index:ident),*) => {$(
+        impl Index for $index {}
+
+        impl sealed::Index for $index {
+            const TYPE: IndexType = IndexType { bytes: size_of::<$index>(), is_signed: $index::MIN != 0 };
+        }
+    )*};
+}
+
+indices!(u32, u64, i32, i64);
+
+/// An [`Index`] type as a value.
+#[derive(Clone, Copy, Debug)]
+pub struct IndexType {
+    pub(crate) bytes: usize,
+    is_signed: bool,
+}
+
+impl IndexType {
+    pub(crate) fn of<I: Index>() -> Self {
+        I::TYPE
+    }
+
+    /// The narrowest that holds `len`.
+    pub(crate) fn holding(len: usize) -> Self {
+        if u32::try_from(len).is_ok() { Self::of::<u32>() } else { Self::of::<u64>() }
+    }
+
+    pub(crate) fn check_holds(self, len: usize) -> Result<()> {
+        match (self.bytes, self.is_signed) {
+            (4, false) if u32::try_from(len).is_err() => {
+                Err(Error::IndexTooNarrow { len, kind: 'u' })
+            }
+            (4, true) if i32::try_from(len).is_err() => {
+                Err(Error::IndexTooNarrow { len, kind: 'i' })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Adds numbers of this type.
+    pub(crate) fn sum(self) -> Binding<'static> {
+        Binding::built_in(
+            if self.bytes == 4 { built_in::SUM_U32 } else { built_in::SUM_U64 },
+            [0; 2],
+        )
+    }
+
+    /// An array of this type, as kernels take it.
+    pub(crate) fn at(self, items: *const c_void) -> hipprim_indices {
+        hipprim_indices { items, bytes: self.bytes as u32, is_signed: self.is_signed.into() }
+    }
+}

@@ -1,0 +1,65 @@
+//! The built-in key types.
+
+use bytemuck::Pod;
+use half::{bf16, f16};
+
+use crate::plan::kernels::KernelSet;
+use crate::plan::kernels::built_in::*;
+
+/// A key with a built-in order and equality: an 8- to 128-bit integer, `f16`, `bf16`, `f32` or `f64`.
+pub trait Key: Pod + sealed::Key {}
+
+pub(crate) mod sealed {
+    use crate::plan::kernels::KernelSet;
+
+    pub trait Key {
+        const ORDER: &'static KernelSet;
+        const EQUAL: &'static KernelSet;
+        /// XOR masks that make the kernels' order ascending, and descending.
+        const FLIPS: [u128; 2];
+        /// The bits of infinity; 0 for integers.
+        const INFINITY_BITS: u64;
+    }
+}
+
+macro_rules! key {
+    ($type:ty, $order:ident, $equal:ident, $flips:expr, $infinity:expr) => {
+        impl Key for $type {}
+
+        impl sealed::Key for $type {
+            const ORDER: &'static KernelSet = $order;
+            const EQUAL: &'static KernelSet = $equal;
+            const FLIPS: [u128; 2] = $flips;
+            const INFINITY_BITS: u64 = $infinity;
+        }
+    };
+}
+
+macro_rules! integer_keys {
+    ($($unsigned:ty, $signed:ty: $order:ident, $equal:ident;)*) => {$(
+        key!($unsigned, $order, $equal, [0, !0], 0);
+        key!($signed, $order, $equal, [<$signed>::MIN as u128, <$signed>::MAX as u128], 0);
+    )*};
+}
+
+// Negating floats reverses them, and leaves NaNs last.
+macro_rules! float_keys {
+    ($($float:ty: $order:ident, $equal:ident;)*) => {$(
+        key!($float, $order, $equal, [0, 1 << (8 * size_of::<$float>() - 1)], <$float>::INFINITY.to_bits() as u64);
+    )*};
+}
+
+integer_keys! {
+    u8, i8: ORDER_U8, EQUAL_U8;
+    u16, i16: ORDER_U16, EQUAL_U16;
+    u32, i32: ORDER_U32, EQUAL_U32;
+    u64, i64: ORDER_U64, EQUAL_U64;
+    u128, i128: ORDER_U128, EQUAL_U128;
+}
+
+float_keys! {
+    f16: ORDER_F16, EQUAL_U16;
+    bf16: ORDER_F16, EQUAL_U16;
+    f32: ORDER_F32, EQUAL_U32;
+    f64: ORDER_F64, EQUAL_U64;
+}

@@ -1,0 +1,9 @@
+//! What calls are generic over: keys, indices, columns and functors.
+
+pub(crate) mod column;
+pub(crate) mod functor;
+pub(crate) mod index;
+pub(crate) mod key;
+pub mod op;
+pub(crate) mod order;
+pub(crate) mod twin;

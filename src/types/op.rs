@@ -1,0 +1,92 @@
+//! The built-in scan operators, and key equality.
+//!
+//! [`Sum`], [`Product`], [`Min`] and [`Max`] take 8- to 64-bit integers, `f16`, `bf16`, `f32` and
+//! `f64`. [`And`], [`Or`] and [`Xor`] take the integers.
+
+use half::{bf16, f16};
+
+use super::functor::{Binding, Equality, Operator};
+use super::key::Key;
+use crate::plan::kernels::built_in::*;
+
+/// Addition. Integers wrap.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sum;
+
+/// Multiplication. Integers wrap.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Product;
+
+/// The lesser value. It ignores NaN, and of `-0.0` and `+0.0` it keeps the later.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Min;
+
+/// The greater value. It ignores NaN, and of `-0.0` and `+0.0` it keeps the earlier.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Max;
+
+/// Bitwise and.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct And;
+
+/// Bitwise or.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Or;
+
+/// Bitwise exclusive or.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Xor;
+
+/// The equality of a [`Key`], as with `==`: `-0.0` equals `+0.0`, and NaN equals nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Equal;
+
+// SAFETY: `K::EQUAL` is built for keys of `K`'s size.
+unsafe impl<K: Key> Equality<K> for Equal {
+    fn binding(&self) -> Binding<'_> {
+        Binding::built_in(K::EQUAL, [K::INFINITY_BITS, 0])
+    }
+}
+
+/// The state is the fields of the C++ functor, in `hip/hipprim/thread/operators.h`.
+macro_rules! operators {
+    ($value:ty: $($operator:ident => $kernels:ident $state:expr),*) => {$(
+        // SAFETY: each use below names the kernels for values of this size.
+        unsafe impl Operator<$value> for $operator {
+            type Output = $value;
+
+            fn binding(&self) -> Binding<'_> {
+                Binding::built_in($kernels, $state)
+            }
+        }
+    )*};
+}
+
+macro_rules! integer_operators {
+    ($($value:ty),*: $sum:ident, $product:ident, $extreme:ident, $bitwise:ident) => {$(
+        operators!($value:
+            Sum => $sum [0, 0],
+            Product => $product [0, 0],
+            Min => $extreme [<$value>::MIN as u64, 0],
+            Max => $extreme [<$value>::MAX as u64, 0],
+            And => $bitwise [!0, 0],
+            Or => $bitwise [!0, !0],
+            Xor => $bitwise [0, !0]
+        );
+    )*};
+}
+
+macro_rules! float_operators {
+    ($value:ty: $sum:ident, $product:ident, $extreme:ident) => {
+        operators!($value: Sum => $sum [0, 0], Product => $product [0, 0], Min => $extreme [0, 0], Max => $extreme [1, 0]);
+    };
+}
+
+integer_operators!(u8, i8: SUM_U8, PRODUCT_U8, EXTREME_U8, BITWISE_U8);
+integer_operators!(u16, i16: SUM_U16, PRODUCT_U16, EXTREME_U16, BITWISE_U16);
+integer_operators!(u32, i32: SUM_U32, PRODUCT_U32, EXTREME_U32, BITWISE_U32);
+integer_operators!(u64, i64: SUM_U64, PRODUCT_U64, EXTREME_U64, BITWISE_U64);
+float_operators!(f16: SUM_F16, PRODUCT_F16, EXTREME_F16);
+float_operators!(bf16: SUM_BF16, PRODUCT_BF16, EXTREME_BF16);
+float_operators!(f32: SUM_F32, PRODUCT_F32, EXTREME_F32);
+float_operators!(f64: SUM_F64, PRODUCT_F64, EXTREME_F64);
