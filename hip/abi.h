@@ -66,6 +66,15 @@ typedef struct hipprim_look_back {
     uint32_t tiles;  // of the full length; a lone one has neither of those
 } hipprim_look_back;
 
+// Segments that offsets mark out or, if there are none, rows.
+typedef struct hipprim_segments {
+    hipprim_indices offsets;
+    hipprim_length count;  // of the segments between the offsets
+    uint64_t row_len;      // 0 for one row of any length
+    // With offsets: for each of a kernel's tiles and one more, how many lie before it.
+    uint64_t* before_tile;
+} hipprim_segments;
+
 // Keys as far as built-in equality cares.
 typedef struct hipprim_key_column {
     const void* keys;

@@ -118,6 +118,18 @@ pub enum Error {
     #[error("a column from `Column::of_type` has no keys; use it only in layout queries")]
     ColumnWithoutKeys,
 
+    /// Segments that cannot be.
+    #[error("bad segments: {problem}")]
+    #[non_exhaustive]
+    InvalidSegments { problem: &'static str },
+
+    /// A call cannot take items of this size.
+    #[error(
+        "`{name}` has items of {bytes} bytes, but this call takes at most {most}; work on their indices"
+    )]
+    #[non_exhaustive]
+    ItemTooLarge { name: &'static str, bytes: usize, most: usize },
+
     /// A slice's bytes are not items of the type that it was cast to.
     #[error(
         "{bytes} bytes at {address:#x} are not whole, aligned items of `{to}`; slice at multiples of its size"

@@ -1,5 +1,5 @@
-//! A stable merge sort and scan by key for AMD GPUs: HIP kernels behind a safe, typed API. The same
-//! kernels run on NVIDIA GPUs, and on the CPU for tests.
+//! Sorts, scans, reductions, selection and search for AMD GPUs: HIP kernels behind a safe, typed API.
+//! The same kernels run on NVIDIA GPUs, and on the CPU for tests.
 //!
 //! ```
 //! use hipprim::{Device, op};
@@ -33,9 +33,15 @@ pub use hipprim_config::algorithms::scan_by_key::config::{BlockScan, ScanByKeyCo
 pub use hipprim_config::arch::{Arch, Backend, UnknownArch};
 pub use hipprim_config::check::ConfigError;
 
+pub use algorithms::merge::*;
 pub use algorithms::merge_sort::*;
 pub use algorithms::permute::*;
+pub use algorithms::reduce::*;
+pub use algorithms::runs::*;
+pub use algorithms::scan::*;
 pub use algorithms::scan_by_key::*;
+pub use algorithms::search::*;
+pub use algorithms::select::*;
 pub use algorithms::sequence::*;
 pub use error::{Error, Result};
 pub use plan::kernels::{built_archs, tuning_timed_on};
@@ -53,6 +59,7 @@ pub use types::index::Index;
 pub use types::key::Key;
 pub use types::op;
 pub use types::order::Order;
+pub use types::segments::Segments;
 
 /// What the code that `hipprim-build` writes refers to. It may change in any release.
 #[doc(hidden)]

@@ -115,6 +115,41 @@ fn scans_around_two_to_the_32() {
 }
 
 #[test]
+#[ignore = "needs a real GPU with 60 GB"]
+fn the_other_calls_past_two_to_the_32() {
+    const LEN: usize = (1 << 32) + 1001;
+    let (_alone, stream) = (ALONE.lock(), stream());
+    // Five zeros, ones up to the last 500, and then twos.
+    let (mut keys, mut output) =
+        (stream.zeros::<u8>(LEN).unwrap(), stream.zeros::<u8>(LEN).unwrap());
+    stream.fill(&mut keys.slice_mut(5..), 1).unwrap();
+    stream.fill(&mut keys.slice_mut(LEN - 500..), 2).unwrap();
+    let (key, ones) =
+        (|index: usize| u8::from(index >= 5) + u8::from(index >= LEN - 500), LEN as u64 - 505);
+
+    assert_eq!(hipprim::reduce(&stream, &keys, 0, op::WideSum), Ok(ones + 1000));
+    let (distinct, lengths) = hipprim::run_length_encode(&stream, &keys).unwrap();
+    assert_holds(&lengths, &[5, ones, 500], "lengths");
+    let (_, sums) = hipprim::reduce_by_key(&stream, &keys, &keys, op::WideSum).unwrap();
+    assert_holds(&sums, &[0, ones, 1000], "sums");
+    let offsets = hipprim::segment_offsets(&stream, &[hipprim::Column::ascending(&keys)]).unwrap();
+    assert_holds(&offsets, &[0, 5, ones + 5, LEN as u64], "offsets");
+    let mut ends = stream.zeros(3).unwrap();
+    hipprim::upper_bound(&stream, &keys, &distinct, &mut ends).unwrap();
+    assert_holds(&ends, &[5, ones + 5, LEN as u64], "bounds");
+
+    let segments = hipprim::Segments::from_offsets(&offsets);
+    hipprim::segmented_inclusive_scan(&stream, segments, &keys, &mut output, op::Sum).unwrap();
+    assert_each(&output, |index| {
+        [0, index.wrapping_sub(4), 2 * (index + 501).saturating_sub(LEN)][key(index) as usize] as u8
+    });
+    assert_eq!(hipprim::partition(&stream, &keys, &keys, &mut output), Ok(LEN - 5));
+    assert_each(&output, |index| key((index + 5) % LEN));
+    hipprim::merge(&stream, &keys.slice(3..), &keys.slice(..3), &mut output).unwrap();
+    assert_each(&output, key);
+}
+
+#[test]
 #[ignore = "needs a real GPU"]
 fn every_config_with_many_tiles_for_each_block() {
     let (_alone, stream, keys) = (ALONE.lock(), stream(), data::keys::<u32>(PERIOD, 3));

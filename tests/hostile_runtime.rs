@@ -1,7 +1,10 @@
 //! Tests that each need the simulator set up in their own way. `ci/hostile-runtime` runs them.
 #![cfg(feature = "rocm")]
 
-use hipprim::{Backend, Device, Error, MergeSort, Order, Result, ScanByKey, op};
+use hipprim::{
+    Backend, Column, Device, DeviceSlice, Error, MergeSort, Order, Result, ScanByKey, Segments,
+    Stream, op,
+};
 use hipprim_tests::{assert_holds, data, foreign, reference, stream};
 
 /// Uses the second device and two streams, so that every kind of runtime call is among those to fail.
@@ -21,11 +24,41 @@ fn upload_sort_scan_download(keys: &[u16], values: &[u16]) -> Result<Vec<u16>> {
     sorted?;
     let mut totals = owner.zeros(keys.len())?;
     hipprim::inclusive_scan_by_key(&user, &device_keys, &device_values, &mut totals, op::Sum)?;
+    the_other_calls(&user, &device_keys, &device_values)?;
     user.release_scratch()?;
     let mut pinned = user.pinned_zeros(keys.len())?;
     totals.try_clone()?.copy_to_pinned(&mut pinned, ..)?;
     assert_eq!(pinned.as_slice()?, totals.to_vec()?);
     totals.to_vec()
+}
+
+/// Each undoes or checks the one before, so that a lost launch shows.
+fn the_other_calls(
+    stream: &Stream,
+    sorted: &DeviceSlice<u16>,
+    values: &DeviceSlice<u16>,
+) -> Result<()> {
+    let (distinct, sums) = hipprim::reduce_by_key(stream, sorted, values, op::Sum)?;
+    assert_eq!(
+        hipprim::reduce(stream, &sums, 0, op::Sum)?,
+        hipprim::reduce(stream, values, 0, op::Sum)?
+    );
+    let offsets = hipprim::segment_offsets::<u32>(stream, &[Column::ascending(sorted)])?;
+    let (mut starts, mut merged) =
+        (stream.zeros::<u32>(distinct.len())?, stream.zeros(distinct.len() + sorted.len())?);
+    hipprim::lower_bound(stream, sorted, &distinct, &mut starts)?;
+    assert_eq!(starts.to_vec()?, offsets.slice(..distinct.len()).to_vec()?);
+    hipprim::merge(stream, sorted, &distinct, &mut merged)?;
+    hipprim::Scan::new().inclusive_in_place(
+        stream,
+        Segments::from_offsets(&offsets),
+        &mut merged,
+        op::Max,
+    )?;
+    assert_eq!(hipprim::unique(stream, &merged)?.to_vec()?, distinct.to_vec()?);
+    let (flags, mut output) = (stream.upload(&[0, 1])?, stream.zeros(2)?);
+    assert_eq!(hipprim::partition(stream, &sorted.slice(..2), &flags, &mut output)?, 1);
+    Ok(())
 }
 
 #[test]

@@ -122,6 +122,18 @@ fn groups(with_candidates: bool) -> Vec<Vec<KernelSet>> {
             operator("BITWISE", &value, &format!("Bitwise<{}>", value.name)),
         ]);
     }
+    let widened = |(name, bits): (&str, usize)| {
+        let mut sum = operator("WIDE_SUM", &number(name, bits), "Sum");
+        sum.functor.operand = match name {
+            "f16" | "bf16" => number("f32", 32),
+            "f32" => number("f64", 64),
+            _ => unsigned(64),
+        };
+        KernelSet { with_candidates: false, ..sum }
+    };
+    groups.push([("u8", 8), ("u16", 16), ("u32", 32)].map(widened).into());
+    groups.push([("i8", 8), ("i16", 16), ("i32", 32)].map(widened).into());
+    groups.push([("f16", 16), ("bf16", 16), ("f32", 32)].map(widened).into());
     let equalities = [8, 16, 32, 64, 128].map(|bits| {
         let functor = format!("BuiltInEquality<u{bits}>");
         set(format!("EQUAL_U{bits}"), Role::Equality, &functor, &unsigned(bits), false)

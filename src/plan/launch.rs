@@ -9,6 +9,7 @@ use super::kernels::{Kernel, built_in};
 use crate::error::Result;
 use crate::runtime::call::Call;
 use crate::sys::abi::{HIPPRIM_MAP_ITEMS, HIPPRIM_MAP_THREADS, hipprim_launch};
+use crate::types::functor::Binding;
 
 /// The blocks that a kernel of `hip/hipprim/grid/map.h` needs.
 pub(crate) fn map_blocks(len: usize) -> usize {
@@ -49,7 +50,32 @@ impl Call<'_> {
         self.device().driver().check("launch a kernel", unsafe { (kernel.launch)(&launch) })
     }
 
-    /// For a kernel that takes no functor.
+    /// For a kernel of `functor`'s with the threads of `hip/hipprim/grid/map.h`.
+    ///
+    /// # Safety
+    ///
+    /// As for [`launch`](Self::launch).
+    pub(crate) unsafe fn launch_map<P>(
+        &self,
+        functor: &Binding,
+        shape: Shape,
+        blocks: usize,
+        params: &P,
+    ) -> Result<()> {
+        let kernel = functor.kernels.find(shape, self.device().arch())?;
+        // SAFETY: passed on to the caller.
+        unsafe {
+            self.launch(
+                kernel,
+                blocks,
+                HIPPRIM_MAP_THREADS,
+                params,
+                [functor.state_pointer(), ptr::null()],
+            )
+        }
+    }
+
+    /// The same for one that takes no functor.
     ///
     /// # Safety
     ///
@@ -60,8 +86,9 @@ impl Call<'_> {
         blocks: usize,
         params: &P,
     ) -> Result<()> {
-        let kernel = built_in::NO_FUNCTOR.find(shape, self.device().arch())?;
         // SAFETY: passed on to the caller.
-        unsafe { self.launch(kernel, blocks, HIPPRIM_MAP_THREADS, params, [ptr::null(); 2]) }
+        unsafe {
+            self.launch_map(&Binding::built_in(built_in::NO_FUNCTOR, [0; 2]), shape, blocks, params)
+        }
     }
 }

@@ -1,9 +1,7 @@
 //! How many items a call works on.
 
-use std::ptr;
-
 use crate::sys::abi::{hipprim_indices, hipprim_length};
-use crate::types::index::IndexType;
+use crate::types::index::NO_INDICES;
 
 /// The operands' length, or a count on the device where that is less.
 #[derive(Clone, Copy)]
@@ -11,7 +9,7 @@ pub(crate) struct Length(pub(crate) hipprim_length);
 
 impl Length {
     pub(crate) fn exactly(len: usize) -> Self {
-        Self::up_to(len, IndexType::of::<u64>().at(ptr::null()))
+        Self::up_to(len, NO_INDICES)
     }
 
     pub(crate) fn up_to(len: usize, count: hipprim_indices) -> Self {

@@ -34,3 +34,41 @@ impl From<&Span> for Array {
         Self { address: span.address, len: span.len, item_bytes: span.item_bytes }
     }
 }
+
+/// How a kernel that knows no types moves an item.
+#[derive(Clone, Copy)]
+pub(crate) struct Words {
+    pub(crate) word_bytes: u32,
+    pub(crate) words_per_item: usize,
+}
+
+impl Words {
+    /// The widest that divide the size and all the addresses.
+    pub(crate) fn of(item_bytes: usize, addresses: &[*mut c_void]) -> Self {
+        let shift = addresses
+            .iter()
+            .fold(item_bytes | 16, |bits, address| bits | address.addr())
+            .trailing_zeros();
+        Self { word_bytes: 1 << shift, words_per_item: item_bytes >> shift }
+    }
+}
+
+/// Kernels count the words of a whole tile in 32 bits.
+pub(crate) const MAX_TILED_ITEM_BYTES: usize = 128 << 10;
+
+pub(crate) fn check_item_size(name: &'static str, bytes: usize, most: usize) -> Result<()> {
+    if bytes <= most { Ok(()) } else { Err(Error::ItemTooLarge { name, bytes, most }) }
+}
+
+/// For an array whose length follows from `other` in some way.
+pub(crate) fn check_len(
+    &(name, span): &Operand,
+    other: &'static str,
+    other_len: usize,
+) -> Result<()> {
+    if span.len == other_len {
+        Ok(())
+    } else {
+        Err(Error::LengthMismatch { name, len: span.len, other, other_len })
+    }
+}

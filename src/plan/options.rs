@@ -85,6 +85,17 @@ fn check_scratch(scratch: &Span, layout: &Layout) -> Result<()> {
     }
 }
 
+/// For a one-line call whose output's length only the GPU knows. `call` makes outputs of the length
+/// that it is given and fills them: first empty ones, for the count alone.
+pub(crate) fn with_exact_outputs<T>(
+    stream: &Stream,
+    mut call: impl FnMut(usize, &mut DeviceSlice<u64>) -> Result<T>,
+) -> Result<T> {
+    let mut count = stream.zeros(1)?;
+    call(0, &mut count)?;
+    call(count.to_vec()?[0] as usize, &mut count)
+}
+
 /// Gives `scratch` and `len_from` to a struct that has `options`, and perhaps one functor.
 macro_rules! shared_options {
     ($name:ident $({ $functor:ident: $F:ident })?) => {

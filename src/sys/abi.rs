@@ -62,6 +62,14 @@ pub struct hipprim_look_back {
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
+pub struct hipprim_segments {
+    pub offsets: hipprim_indices,
+    pub count: hipprim_length,
+    pub row_len: u64,
+    pub before_tile: *mut u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
 pub struct hipprim_key_column {
     pub keys: *const ::std::os::raw::c_void,
     pub bytes: u32,
@@ -208,6 +216,27 @@ pub struct hipprim_repeat_params {
     pub item_in_memory: *const ::std::os::raw::c_void,
     pub item: [u32; 512usize],
 }
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_merged_array {
+    pub a: *const ::std::os::raw::c_void,
+    pub b: *const ::std::os::raw::c_void,
+    pub output: *mut ::std::os::raw::c_void,
+    pub word_bytes: u32,
+    pub words_per_item: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_merge_two_params {
+    pub keys: hipprim_merged_array,
+    pub values: hipprim_merged_array,
+    pub a_len: u64,
+    pub b_len: u64,
+    pub length: hipprim_length,
+    pub flip: [u64; 2usize],
+    pub splits: *mut u64,
+    pub tile_len: u32,
+}
 pub const HIPPRIM_MAX_RUNS: _bindgen_ty_3 = 8;
 pub type _bindgen_ty_3 = ::std::os::raw::c_uint;
 #[repr(C)]
@@ -288,8 +317,27 @@ pub struct hipprim_permute_params {
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
+pub struct hipprim_reduce_params {
+    pub segments: hipprim_segments,
+    pub values: *const ::std::os::raw::c_void,
+    pub output: *mut ::std::os::raw::c_void,
+    pub length: hipprim_length,
+    pub look_back: hipprim_look_back,
+    pub has_init: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_mark_changes_params {
+    pub keys: *const ::std::os::raw::c_void,
+    pub marks: *mut u8,
+    pub length: hipprim_length,
+    pub keeps_marks: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
 pub struct hipprim_scan_params {
     pub keys: hipprim_key_column,
+    pub segments: hipprim_segments,
     pub values: *const ::std::os::raw::c_void,
     pub output: *mut ::std::os::raw::c_void,
     pub length: hipprim_length,
@@ -301,14 +349,65 @@ pub struct hipprim_scan_params {
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_mark_heads_params {
     pub keys: *const ::std::os::raw::c_void,
-    pub marks: *mut ::std::os::raw::c_void,
+    pub marks: *mut u8,
     pub length: hipprim_length,
-    pub mark_bytes: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_sorted_keys {
+    pub keys: *const ::std::os::raw::c_void,
+    pub len: u64,
+    pub samples: *mut ::std::os::raw::c_void,
+    pub lowest_level: u32,
+    pub highest_level: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_take_samples_params {
+    pub sorted: hipprim_sorted_keys,
+    pub word_bytes: u32,
+    pub words_per_item: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_search_params {
+    pub sorted: hipprim_sorted_keys,
+    pub needles: *const ::std::os::raw::c_void,
+    pub length: hipprim_length,
+    pub output: hipprim_indices,
+    pub flip: [u64; 2usize],
+    pub counts_ties: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_count_boundaries_params {
+    pub segments: hipprim_segments,
+    pub length: hipprim_length,
+    pub tiles: u64,
+    pub tile_len: u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_compact_params {
+    pub marks: hipprim_key_column,
+    pub marks_first: u32,
+    pub length: hipprim_length,
+    pub look_back: hipprim_look_back,
+    pub items: *const ::std::os::raw::c_void,
+    pub output: *mut ::std::os::raw::c_void,
+    pub word_bytes: u32,
+    pub words_per_item: u32,
+    pub others_from: hipprim_indices,
+    pub starts: hipprim_indices,
+    pub lengths: hipprim_indices,
+    pub ids: hipprim_indices,
+    pub count: hipprim_indices,
+    pub room: u64,
+    pub room_for_starts: u64,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_sequence_params {
-    pub output: *mut ::std::os::raw::c_void,
+    pub output: hipprim_indices,
     pub length: hipprim_length,
-    pub index_bytes: u32,
 }

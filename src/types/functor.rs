@@ -49,6 +49,10 @@ pub unsafe trait Operator<V: Pod> {
     fn binding(&self) -> Binding<'_>;
 }
 
+pub(crate) fn output_bytes<V: Pod, O: Operator<V>>(_: &O) -> usize {
+    size_of::<O::Output>()
+}
+
 /// Says whether neighbouring keys of type `K` are in one segment: [`op::Equal`](crate::op::Equal),
 /// or one of your own [`Functor`]s.
 ///

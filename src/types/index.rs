@@ -1,11 +1,13 @@
 //! The types of indices, counts and offsets.
 
 use std::ffi::c_void;
+use std::ptr;
 
 use super::functor::Binding;
 use super::key::Key;
 use crate::error::{Error, Result};
 use crate::plan::kernels::built_in;
+use crate::runtime::slice::DeviceSlice;
 use crate::sys::abi::hipprim_indices;
 
 /// The type of indices, counts and segment ids: `u32`, `u64`, `i32` or `i64`.
@@ -72,4 +74,12 @@ impl IndexType {
     pub(crate) fn at(self, items: *const c_void) -> hipprim_indices {
         hipprim_indices { items, bytes: self.bytes as u32, is_signed: self.is_signed.into() }
     }
+}
+
+/// Stands for an array that a kernel does without.
+pub(crate) const NO_INDICES: hipprim_indices =
+    hipprim_indices { items: ptr::null(), bytes: 8, is_signed: 0 };
+
+pub(crate) fn indices_of<I: Index>(indices: &DeviceSlice<I>) -> hipprim_indices {
+    I::TYPE.at(indices.address())
 }

@@ -1,4 +1,4 @@
-//! What calls are generic over: keys, indices, columns and functors.
+//! What calls are generic over: keys, indices, columns, segments and functors.
 
 pub(crate) mod column;
 pub(crate) mod functor;
@@ -6,4 +6,5 @@ pub(crate) mod index;
 pub(crate) mod key;
 pub mod op;
 pub(crate) mod order;
+pub(crate) mod segments;
 pub(crate) mod twin;

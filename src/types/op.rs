@@ -1,6 +1,6 @@
-//! The built-in scan operators, and key equality.
+//! The built-in operators of scans and reductions, and key equality.
 //!
-//! [`Sum`], [`Product`], [`Min`] and [`Max`] take 8- to 64-bit integers, `f16`, `bf16`, `f32` and
+//! [`Sum`], [`WideSum`], [`Product`], [`Min`] and [`Max`] take 8- to 64-bit integers, `f16`, `bf16`, `f32` and
 //! `f64`. [`And`], [`Or`] and [`Xor`] take the integers.
 
 use half::{bf16, f16};
@@ -12,6 +12,11 @@ use crate::plan::kernels::built_in::*;
 /// Addition. Integers wrap.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sum;
+
+/// Addition in a wider type: `u64` for unsigned integers, `i64` for signed ones, `f32` for `f16` and
+/// `bf16`, and `f64` for `f32` and `f64`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct WideSum;
 
 /// Multiplication. Integers wrap.
 #[derive(Clone, Copy, Debug, Default)]
@@ -90,3 +95,23 @@ float_operators!(f16: SUM_F16, PRODUCT_F16, EXTREME_F16);
 float_operators!(bf16: SUM_BF16, PRODUCT_BF16, EXTREME_BF16);
 float_operators!(f32: SUM_F32, PRODUCT_F32, EXTREME_F32);
 float_operators!(f64: SUM_F64, PRODUCT_F64, EXTREME_F64);
+
+macro_rules! wide_sums {
+    ($($output:ty: $($value:ty => $kernels:ident),*;)*) => {$($(
+        // SAFETY: each use below names the kernels that convert this value to this output.
+        unsafe impl Operator<$value> for WideSum {
+            type Output = $output;
+
+            fn binding(&self) -> Binding<'_> {
+                Binding::built_in($kernels, [0, 0])
+            }
+        }
+    )*)*};
+}
+
+wide_sums! {
+    u64: u8 => WIDE_SUM_U8, u16 => WIDE_SUM_U16, u32 => WIDE_SUM_U32, u64 => SUM_U64;
+    i64: i8 => WIDE_SUM_I8, i16 => WIDE_SUM_I16, i32 => WIDE_SUM_I32, i64 => SUM_U64;
+    f32: f16 => WIDE_SUM_F16, bf16 => WIDE_SUM_BF16;
+    f64: f32 => WIDE_SUM_F32, f64 => SUM_F64;
+}

@@ -59,3 +59,16 @@ pub fn small<T>(
     let mut rng = Rng::with_seed(seed);
     (0..len).map(|_| convert(rng.i32(range.clone()))).collect()
 }
+
+/// Rising offsets within `0..=len`, about `mean_len` apart, with empty segments among them.
+pub fn offsets(len: usize, mean_len: usize, seed: u64) -> Vec<usize> {
+    let mut rng = Rng::with_seed(seed);
+    let mut offsets: Vec<usize> = (0..len / mean_len + 2).map(|_| rng.usize(..=len)).collect();
+    // Some fall on the edges of tiles, and on both ends.
+    offsets.extend(
+        [0, 1024, 4096, 8192, len, len].into_iter().filter(|&edge| edge <= len && rng.bool()),
+    );
+    offsets.extend_from_within(..offsets.len() / 4);
+    offsets.sort();
+    offsets
+}

@@ -68,3 +68,33 @@ pub fn min<V: PartialOrd>(earlier: V, later: V) -> V {
 pub fn max<V: PartialOrd>(earlier: V, later: V) -> V {
     if earlier < later || (is_nan(&earlier) && !is_nan(&later)) { later } else { earlier }
 }
+
+/// Each segment's fold, after `init`.
+pub fn reduce<V: Copy>(offsets: &[usize], values: &[V], init: V, op: impl Fn(V, V) -> V) -> Vec<V> {
+    offsets
+        .windows(2)
+        .map(|ends| values[ends[0]..ends[1]].iter().copied().fold(init, &op))
+        .collect()
+}
+
+/// Items outside the segments stay as they are.
+pub fn segmented_scan<V: Copy>(
+    offsets: &[usize],
+    values: &[V],
+    init: Option<V>,
+    op: impl Fn(V, V) -> V,
+) -> Vec<V> {
+    let mut output = values.to_vec();
+    for ends in offsets.windows(2) {
+        let own = &values[ends[0]..ends[1]];
+        output[ends[0]..ends[1]].copy_from_slice(&scan_by(own, |_, _| true, own, init, &op));
+    }
+    output
+}
+
+/// Where each run starts, and then the length.
+pub fn run_offsets<K>(keys: &[K], equal: impl Fn(&K, &K) -> bool) -> Vec<usize> {
+    let starts =
+        (0..keys.len()).filter(|&index| index == 0 || !equal(&keys[index - 1], &keys[index]));
+    starts.chain([keys.len()]).collect()
+}

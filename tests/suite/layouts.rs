@@ -13,7 +13,7 @@ const ARCHS: [&str; 12] = [
 
 type Query = fn(usize, &Arch) -> hipprim::Result<Layout>;
 
-const QUERIES: [Query; 10] = [
+const QUERIES: [Query; 17] = [
     |len, arch| MergeSort::new().keys_layout::<u8>(len, arch),
     |len, arch| MergeSort::new().keys_layout::<f32>(len, arch),
     |len, arch| MergeSort::new().pairs_layout::<u64, u64>(len, arch),
@@ -28,6 +28,13 @@ const QUERIES: [Query; 10] = [
     |len, arch| {
         ScanByKey::new().equality(Within { rise: 0.0 }).layout::<f32, u8>(op::Or, len, arch)
     },
+    |len, arch| hipprim::Scan::new().layout::<u16>(op::WideSum, len, arch),
+    |len, arch| hipprim::Reduce::new().layout::<f64>(op::Min, len, arch),
+    |len, arch| hipprim::Select::new().layout(len, arch),
+    |len, arch| hipprim::Runs::new().reduce_layout::<u64, f32>(op::Sum, len, len / 3, arch),
+    |len, arch| hipprim::SegmentOffsets::new().layout(len, arch),
+    |len, arch| hipprim::Merge::new().order(ByLastWord { less: LESS }).layout::<Slab>(len, arch),
+    |len, arch| hipprim::Search::new().layout::<u128>(len, len, arch),
 ];
 
 fn archs() -> [Arch; 12] {

@@ -94,6 +94,12 @@ impl Instance {
         Self { shape, arguments: arguments.iter().map(ToString::to_string).collect(), lds_bytes: 1 }
     }
 
+    /// The same for a template that takes `types`, and then its threads and the items of each.
+    pub(crate) fn of_shape(shape: Shape, types: &[&dyn std::fmt::Display]) -> Self {
+        let [threads, items, ..] = &shape.numbers;
+        Self::new(shape, &[types, &[threads, items]].concat())
+    }
+
     pub(crate) fn with_lds(self, lds_bytes: usize) -> Self {
         Self { lds_bytes, ..self }
     }

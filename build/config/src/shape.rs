@@ -18,6 +18,16 @@ impl Shape {
         numbers.split_at_mut(own_numbers.len()).0.copy_from_slice(own_numbers);
         Self { kernel, numbers }
     }
+
+    /// For a kernel whose numbers begin with its threads, and the items of each.
+    pub fn threads(&self) -> u32 {
+        self.numbers[0]
+    }
+
+    /// The items of such a kernel's block.
+    pub fn tile(&self) -> usize {
+        self.numbers[0] as usize * self.numbers[1] as usize
+    }
 }
 
 impl fmt::Display for Shape {

@@ -7,9 +7,10 @@ HIPPRIM_BEGIN
 
 // Fills `row` with the merged items of its share, and with garbage once both runs have ended.
 // Each step makes one load for all lanes, where a load for each run would cost more bank conflicts.
-template <class Tile, class Less>
+// `note(i, is_from_b)` is told of each item.
+template <class Tile, class Less, class Note>
 HIPPRIM_FN Taken merge_row(const Tile& tile, const MergeShare& share, const Less& less,
-                           typename Tile::Row& row) {
+                           typename Tile::Row& row, Note note) {
     using Key = typename Tile::Key;
     constexpr unsigned size = sizeof(Key);
     const Run a = share.a, b = share.b;
@@ -27,6 +28,7 @@ HIPPRIM_FN Taken merge_row(const Tile& tile, const MergeShare& share, const Less
             take_b = (b_at < b_end) & ((a_at >= a_end) | less(b_key, a_key));
         else
             take_b = b_at < b_end && (a_at >= a_end || less(b_key, a_key));
+        note(i, take_b);
         const unsigned taken_at = take_b ? b_at : a_at;
         row.keys[i] = choose(take_b, b_key, a_key);
         if constexpr (Tile::has_values) row.values[i] = tile.value_at_key_byte(taken_at);
@@ -58,10 +60,11 @@ HIPPRIM_FN void join_row(const Tile& tile, const MergeShare& share, typename Til
 template <class Tile, class Less>
 HIPPRIM_FN void merge_level(Tile& tile, const MergeShare& share, const Less& less,
                             typename Tile::Row& row) {
+    const auto no_note = [](unsigned, bool) {};
     if constexpr (is_built_in<Less>) {
-        merge_row(tile, share, less, row);
+        merge_row(tile, share, less, row, no_note);
     } else {
-        tile.seams.record(merge_row(tile, share, less, row));
+        tile.seams.record(merge_row(tile, share, less, row, no_note));
         block_barrier();
         if (tile.seams.all_meet()) return;
         join_row(tile, share, row);

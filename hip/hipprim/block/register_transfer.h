@@ -140,4 +140,16 @@ HIPPRIM_FN void block_store(void* array, TileRange range,
     }
 }
 
+// Converts each value to the type that an operator works in.
+template <class Output, class Input, unsigned Run, unsigned Rows>
+HIPPRIM_FN auto widen(const Array<Array<Input, Run>, Rows>& values) {
+    Array<Array<Output, Run>, Rows> items;
+    HIPPRIM_UNROLL
+    for (unsigned row = 0; row < Rows; ++row) {
+        HIPPRIM_UNROLL
+        for (unsigned i = 0; i < Run; ++i) items[row][i] = static_cast<Output>(values[row][i]);
+    }
+    return items;
+}
+
 HIPPRIM_END

@@ -20,10 +20,11 @@ public:
         Fold<T> folds[parts];
     };
 
-    // The first wave calls `carry_into_tile` with the fold of the whole tile.
+    // The first wave calls `carry_into_tile` with the fold of the whole tile. A block that only
+    // hands that on can do without results, and then the carry is never used.
     template <class Op, class CarryIntoTile>
     HIPPRIM_FN static void inclusive(Items& items, Heads heads, const Op& op, Shared& shared,
-                                     CarryIntoTile carry_into_tile) {
+                                     CarryIntoTile carry_into_tile, bool wants_results = true) {
         unsigned before_waves_head = 0;
         if constexpr (by_waves) {
             const Fold<T> wave = scan_wave(items, heads, op, before_waves_head);
@@ -34,7 +35,8 @@ public:
                 shared.folds[part_of(row)] = scan_run(items[row], heads_in(heads, row), op);
         }
         block_barrier();
-        if (wave_index() == 0) scan_parts(shared, op, carry_into_tile);
+        if (wave_index() == 0) scan_parts(shared, op, carry_into_tile, wants_results);
+        if (!wants_results) return;
         block_barrier();
         HIPPRIM_UNROLL
         for (unsigned row = 0; row < Shape::rows; ++row) {
@@ -125,7 +127,8 @@ private:
     }
 
     template <class Op, class CarryIntoTile>
-    HIPPRIM_FN static void scan_parts(Shared& shared, const Op& op, CarryIntoTile carry_into_tile) {
+    HIPPRIM_FN static void scan_parts(Shared& shared, const Op& op, CarryIntoTile carry_into_tile,
+                                      bool wants_results) {
         constexpr unsigned lanes = parts < wave_size ? parts : wave_size, each = parts / lanes;
         const unsigned lane = lane_index();
         Fold<T>* const own = shared.folds + lane * each;
@@ -139,7 +142,7 @@ private:
         const T into_tile = carry_into_tile(Fold<T>{broadcast(through_lane, lanes - 1),
                                                     bool(with_head & lanes_through(lanes - 1))});
         const Fold<T> before_lane{rotate_up(through_lane), bool(with_head & lanes_below(lane))};
-        if (lane >= lanes) return;
+        if (lane >= lanes || !wants_results) return;
         Fold<T> running{into_tile, false};
         if (lane > 0) append(running, before_lane, op);
         for (unsigned i = 0; i < each; ++i) {

@@ -66,8 +66,8 @@ HIPPRIM_FN typename Shape::Heads heads_of_keys(const hipprim_key_column& column,
     return heads;
 }
 
-// `Bytes` bounds the keys that a thread holds at once. Each position past the input's end is a
-// head, so that no operator is ever applied to it.
+// `Bytes` bounds the keys that a thread holds at once. The bits for the input's first item and for
+// positions past its end mean nothing, unless the keys are marks.
 template <class Shape, unsigned Bytes>
 HIPPRIM_FN typename Shape::Heads load_segment_heads(const hipprim_key_column& column,
                                                     TileRange range) {
@@ -80,6 +80,14 @@ HIPPRIM_FN typename Shape::Heads load_segment_heads(const hipprim_key_column& co
         case 8: heads = heads_of_keys<Shape, u64, Bytes>(column, range); break;
         case 16: heads = heads_of_keys<Shape, u128, Bytes>(column, range); break;
     }
+    return heads;
+}
+
+// Makes a head of the first item, and of each position past the end, so that no operator is ever
+// applied to one.
+template <class Shape>
+HIPPRIM_FN typename Shape::Heads with_ends(typename Shape::Heads heads, TileRange range) {
+    using Heads = typename Shape::Heads;
     if (range.first == 0 && thread_index() == 0) heads |= 1;
     if (range.count < Shape::tile) {
         // A thread's positions rise with its bits, so its real items are the low ones.

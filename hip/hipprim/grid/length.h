@@ -5,23 +5,53 @@
 
 HIPPRIM_BEGIN
 
-// A negative one comes out at 2^63 or more.
-HIPPRIM_FN u64 index_at(const hipprim_indices& indices, u64 place) {
-    if (indices.bytes == 8) return static_cast<const u64*>(indices.items)[place];
-    const u32 index = static_cast<const u32*>(indices.items)[place];
-    return indices.is_signed ? u64(i64(i32(index))) : index;
+// Those at `place(0)`, `place(1)` and so on, all in flight at once. A negative one comes out at
+// 2^63 or more.
+template <unsigned Count, class Place>
+HIPPRIM_FN void load_indices(const hipprim_indices& indices, u64 (&found)[Count], Place place) {
+    if (indices.bytes == 8) {
+        HIPPRIM_UNROLL
+        for (unsigned i = 0; i < Count; ++i)
+            found[i] = static_cast<const u64*>(indices.items)[place(i)];
+    } else {
+        HIPPRIM_UNROLL
+        for (unsigned i = 0; i < Count; ++i) {
+            const u32 index = static_cast<const u32*>(indices.items)[place(i)];
+            found[i] = indices.is_signed ? u64(i64(i32(index))) : index;
+        }
+    }
 }
 
-// The same as a count or an offset, from 0 to `most`.
+HIPPRIM_FN u64 index_at(const hipprim_indices& indices, u64 place) {
+    u64 found[1];
+    load_indices(indices, found, [place](unsigned) { return place; });
+    return found[0];
+}
+
+HIPPRIM_FN void store_index(const hipprim_indices& indices, u64 place, u64 index) {
+    void* const items = const_cast<void*>(indices.items);
+    if (indices.bytes == 8)
+        static_cast<u64*>(items)[place] = index;
+    else
+        static_cast<u32*>(items)[place] = u32(index);
+}
+
+// An index as a count or an offset, from 0 to `most`.
+HIPPRIM_FN u64 as_count(const hipprim_indices& counts, u64 index, u64 most) {
+    return counts.is_signed && i64(index) < 0 ? 0 : lesser(index, most);
+}
+
 HIPPRIM_FN u64 count_at(const hipprim_indices& counts, u64 place, u64 most) {
-    const u64 count = index_at(counts, place);
-    return counts.is_signed && i64(count) < 0 ? 0 : lesser(count, most);
+    return as_count(counts, index_at(counts, place), most);
+}
+
+HIPPRIM_FN u64 uniform_u64(u64 number) {
+    return u64(uniform(u32(number >> 32))) << 32 | uniform(u32(number));
 }
 
 HIPPRIM_FN u64 length_of(const hipprim_length& length) {
     if (!length.count.items) return length.most;
-    const u64 count = count_at(length.count, 0, length.most);
-    return u64(uniform(u32(count >> 32))) << 32 | uniform(u32(count));
+    return uniform_u64(count_at(length.count, 0, length.most));
 }
 
 HIPPRIM_END

@@ -43,9 +43,11 @@ public:
     HIPPRIM_FN explicit LookBack(const hipprim_look_back& memory)
         : tree(memory.tree), tiles(memory.tiles) {}
 
-    // Called by one whole wave. Tile 0 starts with a head, and gets no meaningful carry.
+    // Called by one whole wave. Tile 0 starts with a head, and gets no meaningful carry. Nor does
+    // a tile that does not want one, which then seldom has to wait.
     template <class Op>
-    HIPPRIM_FN T exchange(u32 tile, Fold<T> node_fold, const Op& op) const {
+    HIPPRIM_FN T exchange(u32 tile, Fold<T> node_fold, const Op& op,
+                          bool wants_carry = true) const {
         if (tiles == 1) return T();
         // With no head in this tile there is likely none nearby, so the next level is needed too.
         const bool polls_ahead = !node_fold.has_head;
@@ -57,6 +59,7 @@ public:
             if (is_last_tile_of_node && lane_index() == 0)
                 publish(node.sibling(siblings), node_fold);
             is_last_tile_of_node &= siblings == radix - 1;
+            if (!is_last_tile_of_node && !wants_carry) return T();
             if (siblings > 0 && !carry.has_head) {
                 for (unsigned polls = 0; !has_enough(here, siblings); ++polls) {
                     if (polls > 0) pause();

@@ -25,14 +25,4 @@ struct MapKernel {
     }
 };
 
-// Stores a number as an unsigned integer of 1, 4 or 8 bytes.
-HIPPRIM_FN void store_number(void* array, u64 index, unsigned bytes, u64 number) {
-    if (bytes == 1)
-        static_cast<u8*>(array)[index] = u8(number);
-    else if (bytes == 4)
-        static_cast<u32*>(array)[index] = u32(number);
-    else
-        static_cast<u64*>(array)[index] = number;
-}
-
 HIPPRIM_END

@@ -61,4 +61,15 @@ struct Bitwise {
     }
 };
 
+// A launch's `functor` and `extra`.
+template <class Op, class T>
+struct OperatorAndInit {
+    Op op;
+    T init;
+
+    static OperatorAndInit read(const hipprim_launch& launch) {
+        return {FunctorReader<Op>::read(launch), read_argument<T>(launch.extra)};
+    }
+};
+
 HIPPRIM_END

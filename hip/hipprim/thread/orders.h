@@ -64,6 +64,16 @@ HIPPRIM_FN Key flipped(const Key& key, const u64 (&flip)[2]) {
         return key;
 }
 
+// `stably_before` for keys that lie in memory, unflipped.
+template <class Key, class Less>
+HIPPRIM_FN bool lies_before(const Key& a, const Key& b, bool a_was_first, const u64 (&flip)[2],
+                            const Less& less) {
+    if constexpr (is_large<Key>)
+        return bool(less(*(a_was_first ? &b : &a), *(a_was_first ? &a : &b))) != a_was_first;
+    else
+        return stably_before(flipped<Less>(a, flip), flipped<Less>(b, flip), a_was_first, less);
+}
+
 // The sort's equality, but for NaN, which equals nothing.
 template <class Bits>
 struct BuiltInEquality {

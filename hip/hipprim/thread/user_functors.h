@@ -42,11 +42,16 @@ struct UserFunctor {
 
     template <class Operand>
     HIPPRIM_FN Result operator()(const Operand& raw_a, const Operand& raw_b) const {
-        auto a = raw_a.item(), b = raw_b.item();
-        if constexpr (std::is_same_v<Result, bool>)
-            return bool(functor(a, b));
-        else
-            return Result::of(static_cast<typename Result::Item>(functor(a, b)));
+        if constexpr (std::is_same_v<Result, bool> && is_large<Operand>) {
+            using Item = typename Operand::Item;
+            return bool(functor(*(Item*)&raw_a, *(Item*)&raw_b));
+        } else {
+            auto a = raw_a.item(), b = raw_b.item();
+            if constexpr (std::is_same_v<Result, bool>)
+                return bool(functor(a, b));
+            else
+                return Result::of(static_cast<typename Result::Item>(functor(a, b)));
+        }
     }
 };
 

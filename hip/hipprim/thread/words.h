@@ -31,6 +31,10 @@ constexpr unsigned widest_word = power_of_two_factor<sizeof(T), 16>;
 template <class T>
 constexpr unsigned registers_of = std::is_empty_v<T> ? 0 : (sizeof(T) + 3) / 4;
 
+// A key that is compared where it lies in global memory, and never held in registers or LDS.
+template <class Key>
+constexpr bool is_large = sizeof(Key) > 64;
+
 HIPPRIM_FN bool is_aligned(const void* address, unsigned bytes) {
     return reinterpret_cast<uintptr_t>(address) % bytes == 0;
 }

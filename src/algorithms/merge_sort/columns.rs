@@ -93,7 +93,7 @@ impl<L> ArgsortColumns<'_, L> {
             // SAFETY: all operands have `len` items, and the scratch has room for any one column and
             // for the sort of it.
             unsafe {
-                launch_sequence(call, indices, length)?;
+                launch_sequence(call, index.at(indices.address), length)?;
                 // Stable sorts from the last column to the first leave the earlier columns in charge.
                 for (place, (sort, slots)) in sorts.iter().enumerate().rev() {
                     call.gather(

@@ -130,9 +130,7 @@ impl<'a> SortPlan<'a> {
         let (len, indices) = (self.len, scratch.bytes_at(slots.indices));
         let moved_arrays = if self.keys_stay {
             // SAFETY: the layout has room for them.
-            unsafe {
-                launch_sequence(call, Array { address: indices, len, item_bytes: 8 }, length)?
-            };
+            unsafe { launch_sequence(call, self.index_type().at(indices), length)? };
             let keys_out = if arrays.keys_out.is_null() { ptr::null_mut() } else { indices };
             Arrays { keys_in: indices, keys_out, ..arrays }
         } else if self.gathered.value > 0 {

@@ -1,7 +1,6 @@
 //! Gather and scatter, for items of any size.
 
 use std::ffi::c_void;
-use std::ptr;
 
 use bytemuck::Pod;
 use hipprim_config::algorithms::permute::PERMUTE;
@@ -9,12 +8,12 @@ use hipprim_config::algorithms::permute::PERMUTE;
 use crate::error::{Error, Result};
 use crate::plan::launch::map_blocks;
 use crate::plan::length::Length;
-use crate::plan::operands::{Array, equal_lengths};
+use crate::plan::operands::{Array, Words, equal_lengths};
 use crate::runtime::call::Call;
 use crate::runtime::slice::DeviceSlice;
 use crate::runtime::stream::Stream;
 use crate::sys::abi::{hipprim_indices, hipprim_permute_params};
-use crate::types::index::{Index, IndexType};
+use crate::types::index::{Index, NO_INDICES, indices_of};
 
 /// `output[i] = source[indices[i]]`, or zeros where the index is out of range.
 ///
@@ -29,8 +28,7 @@ pub fn gather<T: Pod, I: Index>(
     let operands =
         [("indices", indices.span()), ("output", output.span()), ("source", source.span())];
     equal_lengths(&operands[..2])?;
-    let (length, indices) =
-        (Length::exactly(indices.len()), IndexType::of::<I>().at(indices.span().address));
+    let (length, indices) = (Length::exactly(indices.len()), indices_of(indices));
     // SAFETY: the arrays are borrowed, and `output` is as long as `indices`.
     stream.call(&operands, |call| unsafe {
         call.gather(source.span().into(), indices, length, output.span().address)
@@ -51,8 +49,7 @@ pub fn scatter<T: Pod, I: Index>(
     let operands =
         [("indices", indices.span()), ("source", source.span()), ("output", output.span())];
     equal_lengths(&operands[..2])?;
-    let (length, indices) =
-        (Length::exactly(indices.len()), IndexType::of::<I>().at(indices.span().address));
+    let (length, indices) = (Length::exactly(indices.len()), indices_of(indices));
     // SAFETY: the arrays are borrowed, and `source` is as long as `indices`.
     stream.call(&operands, |call| unsafe {
         call.permute(output.span().into(), indices, length, source.span().address, true)
@@ -85,7 +82,7 @@ impl Call<'_> {
         // SAFETY: passed on to the caller.
         unsafe {
             if length.is_on_device() {
-                self.gather(source, IndexType::of::<u64>().at(ptr::null()), length, output)
+                self.gather(source, NO_INDICES, length, output)
             } else {
                 self.copy(output, source.address, length.most() * source.item_bytes)
             }
@@ -100,10 +97,8 @@ impl Call<'_> {
         ordered: *mut c_void,
         scatter: bool,
     ) -> Result<()> {
-        // The widest word that divides the size and both addresses.
-        let word_bytes = 1
-            << (indexed.item_bytes | indexed.address.addr() | ordered.addr() | 16).trailing_zeros();
-        let words_per_item = indexed.item_bytes / word_bytes;
+        let Words { word_bytes, words_per_item } =
+            Words::of(indexed.item_bytes, &[indexed.address, ordered]);
         // The kernel counts an item's words in 32 bits.
         i32::try_from(words_per_item).map_err(|_| Error::SizeOverflow { len: length.most() })?;
         let (source, output) =
@@ -115,7 +110,7 @@ impl Call<'_> {
             length: length.0,
             limit: indexed.len as u64,
             words_per_item: words_per_item as u64,
-            word_bytes: word_bytes as u32,
+            word_bytes,
             scatter: scatter.into(),
         };
         // SAFETY: the kernel checks each index against `limit`; the rest is passed on to the caller.

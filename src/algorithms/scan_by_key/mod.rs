@@ -1,7 +1,8 @@
 //! Scan by key.
 
+pub(crate) mod heads;
 mod options;
-mod plan;
+pub(crate) mod plan;
 
 use bytemuck::Pod;
 

@@ -5,17 +5,22 @@ use hipprim_config::algorithms::scan_by_key::config::ScanByKeyConfig;
 use hipprim_config::arch::Arch;
 use hipprim_config::config::Sizes;
 
-use super::plan::{Arrays, Heads, ScanPlan};
+use super::heads::KeyHeads;
+use super::plan::{ScanArrays, ScanPlan};
+use crate::algorithms::select::plan::{Compaction, runs_of};
 use crate::error::Result;
 use crate::plan::layout::Layout;
+use crate::plan::look_back::LookBack;
 use crate::plan::operands::equal_lengths;
 use crate::plan::options::{Options, shared_options};
-use crate::runtime::call::Operand;
+use crate::plan::scratch::LayoutBuilder;
 use crate::runtime::slice::DeviceSlice;
 use crate::runtime::stream::Stream;
+use crate::sys::abi::hipprim_compact_params;
 use crate::types::functor::{Binding, Equality, Operator};
-use crate::types::index::{Index, IndexType};
+use crate::types::index::{Index, IndexType, indices_of};
 use crate::types::op;
+use crate::types::segments::Segments;
 
 /// A scan by key, with its key equality, config, scratch and length.
 ///
@@ -137,17 +142,19 @@ impl<'s, E, L> ScanByKey<'s, E, L> {
     where
         E: Equality<K>,
     {
-        let index = IndexType::of::<I>();
-        index.check_holds(keys.len())?;
-        let mut plan = self.plan(index.sum(), index.bytes, keys.len(), stream.device().arch());
-        plan.heads = Heads::Counted;
-        let arrays = Arrays {
-            keys: keys.address(),
-            values: ids.address(),
-            output: ids.address(),
-            init: None,
-        };
-        self.run(stream, &plan, &[("keys", keys.span()), ("ids", ids.span())], arrays)
+        let operands = [("keys", keys.span()), ("ids", ids.span())];
+        let (len, index) = (equal_lengths(&operands)?, IndexType::of::<I>());
+        index.check_holds(len)?;
+        let plan = self.plan::<K>(index.sum(), index.bytes, len, stream.device().arch());
+        let (layout, heads, _, compaction) = self.lay_out::<K>(&plan, len)?;
+        // A config has no bearing on the ids, but one that no scan could use is still refused.
+        plan.kernel()?;
+        let length = self.options.length(len);
+        // SAFETY: both operands have `len` items, and the layout is for that many.
+        self.options.run(stream, &operands, &layout, |call, scratch| unsafe {
+            let runs = runs_of(heads.find(call, scratch, keys.address(), length)?, length);
+            compaction.run(call, scratch, hipprim_compact_params { ids: indices_of(ids), ..runs })
+        })
     }
 
     /// The scratch for any form of a scan with `op`. No device is needed.
@@ -160,7 +167,7 @@ impl<'s, E, L> ScanByKey<'s, E, L> {
     where
         E: Equality<K>,
     {
-        Ok(self.typed_plan(&op, len, arch).layout()?.0)
+        Ok(self.lay_out::<K>(&self.typed_plan(&op, len, arch), len)?.0)
     }
 
     /// The config that the tuning table gives.
@@ -203,15 +210,31 @@ impl<'s, E, L> ScanByKey<'s, E, L> {
     fn plan<'a, K: Pod>(
         &'a self,
         op: Binding<'a>,
-        output_bytes: usize,
+        value: usize,
         len: usize,
         arch: &'a Arch,
     ) -> ScanPlan<'a>
     where
         E: Equality<K>,
     {
-        let sizes = Sizes { key: size_of::<K>(), value: output_bytes };
-        ScanPlan::new(op, self.equality.binding(), sizes, len, arch, self.options.config)
+        let key = if self.equality.binding().is_users() { 1 } else { size_of::<K>() };
+        ScanPlan::new(op, Sizes { key, value }, len, arch, self.options.config)
+    }
+
+    /// For a scan, or else for numbering the segments.
+    fn lay_out<K: Pod>(
+        &self,
+        plan: &ScanPlan,
+        len: usize,
+    ) -> Result<(Layout, KeyHeads<'_>, LookBack, Compaction)>
+    where
+        E: Equality<K>,
+    {
+        let mut parts = LayoutBuilder::new();
+        let look_back = plan.lay_out(&mut parts)?;
+        let compaction = Compaction::new(&mut parts, len, plan.configs.arch)?;
+        let heads = KeyHeads::new(&mut parts, self.equality.binding(), size_of::<K>(), len);
+        Ok((parts.finish(len)?, heads, look_back, compaction))
     }
 
     /// With no `output`, the public caller holds `values` mutably, and they are of the output's type.
@@ -229,26 +252,16 @@ impl<'s, E, L> ScanByKey<'s, E, L> {
     {
         let output = output.map_or(values.span(), DeviceSlice::span);
         let operands = [("keys", keys.span()), ("values", values.span()), ("output", output)];
-        let init = init.as_ref().map(bytemuck::bytes_of);
-        let arrays =
-            Arrays { keys: keys.address(), values: values.address(), output: output.address, init };
-        let plan = self.typed_plan(&op, keys.len(), stream.device().arch());
-        self.run(stream, &plan, &operands, arrays)
-    }
-
-    fn run(
-        &self,
-        stream: &Stream,
-        plan: &ScanPlan,
-        operands: &[Operand],
-        arrays: Arrays,
-    ) -> Result<()> {
-        let length = self.options.length(equal_lengths(operands)?);
-        let (layout, slots) = plan.layout()?;
-        self.options.run(stream, operands, &layout, |call, scratch| {
-            // SAFETY: the operands and `init` have the plan's types, and the operands its length.
-            // The output is borrowed mutably, so it is the values or apart from them and the keys.
-            unsafe { plan.run(call, arrays, length, (scratch, slots)) }
+        let len = equal_lengths(&operands)?;
+        let (init, length) = (init.as_ref().map(bytemuck::bytes_of), self.options.length(len));
+        let arrays = ScanArrays { values: values.address(), output: output.address, init, length };
+        let plan = self.typed_plan(&op, len, stream.device().arch());
+        let (layout, heads, look_back, _) = self.lay_out::<K>(&plan, len)?;
+        // SAFETY: the operands and `init` have the plan's types, and the operands its length. The
+        // output is borrowed mutably, so it is the values or apart from them and the keys.
+        self.options.run(stream, &operands, &layout, |call, scratch| unsafe {
+            let keys = heads.find(call, scratch, keys.address(), length)?;
+            plan.run(call, arrays, keys, Segments::ONE.describe(len)?, (scratch, look_back))
         })
     }
 }

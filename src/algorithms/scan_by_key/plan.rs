@@ -1,4 +1,4 @@
-//! Lays out a scan's scratch, and launches it.
+//! Lays out and launches any scan: by key, or within given segments.
 
 use std::ffi::c_void;
 use std::ptr;
@@ -10,106 +10,80 @@ use hipprim_config::config::Sizes;
 
 use crate::error::Result;
 use crate::plan::configs::Configs;
-use crate::plan::launch::map_blocks;
-use crate::plan::layout::Layout;
+use crate::plan::kernels::Kernel;
 use crate::plan::length::Length;
 use crate::plan::look_back::LookBack;
-use crate::plan::scratch::{LayoutBuilder, Scratch, Slot};
+use crate::plan::scratch::{LayoutBuilder, Scratch};
 use crate::runtime::call::Call;
-use crate::sys::abi::{
-    HIPPRIM_MAP_THREADS, hipprim_key_column, hipprim_mark_heads_params, hipprim_scan_params,
-};
-use crate::types::functor::{Binding, State};
-
-/// How the scan learns where segments start.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Heads {
-    /// It compares built-in keys itself. `infinity` is 0 for integers.
-    FromKeys { infinity: u64 },
-    /// A user's equality marks them in the scratch first.
-    Marked,
-    /// They are marked in the output and summed, as one segment, which numbers them.
-    Counted,
-}
+use crate::sys::abi::{hipprim_key_column, hipprim_scan_params, hipprim_segments};
+use crate::types::functor::Binding;
 
 #[derive(Clone, Copy)]
-pub(super) struct Arrays<'a> {
-    pub(super) keys: *const c_void,
-    pub(super) values: *const c_void,
-    pub(super) output: *mut c_void,
+pub(crate) struct ScanArrays<'a> {
+    pub(crate) values: *const c_void,
+    pub(crate) output: *mut c_void,
     /// Makes the scan exclusive.
-    pub(super) init: Option<&'a [u8]>,
+    pub(crate) init: Option<&'a [u8]>,
+    pub(crate) length: Length,
 }
 
-pub(super) struct ScanPlan<'a> {
+pub(crate) struct ScanPlan<'a> {
     op: Binding<'a>,
-    equality: Binding<'a>,
-    pub(super) heads: Heads,
-    sizes: Sizes,
+    output_bytes: usize,
     len: usize,
-    pub(super) configs: Configs<'a, ScanByKeyConfig>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct ScanSlots {
-    look_back: LookBack,
-    marks: Slot,
+    pub(crate) configs: Configs<'a, ScanByKeyConfig>,
 }
 
 impl<'a> ScanPlan<'a> {
-    /// `sizes` are those of a key and of an output.
-    pub(super) fn new(
+    /// `sizes` are those of a key as the kernel reads it, and of an output.
+    pub(crate) fn new(
         op: Binding<'a>,
-        equality: Binding<'a>,
         sizes: Sizes,
         len: usize,
         arch: &'a Arch,
         config: Option<ScanByKeyConfig>,
     ) -> Self {
-        let (heads, sizes) = match equality.state {
-            State::BuiltIn([infinity, _]) => (Heads::FromKeys { infinity }, sizes),
-            State::User(_) => (Heads::Marked, Sizes { key: 1, ..sizes }),
-        };
-        Self { op, equality, heads, sizes, len, configs: Configs::new(&op, arch, sizes, config) }
+        Self { op, output_bytes: sizes.value, len, configs: Configs::new(&op, arch, sizes, config) }
     }
 
-    /// Also checks the config.
-    pub(super) fn layout(&self) -> Result<(Layout, ScanSlots)> {
-        let tiles =
-            self.configs.most_up_to(self.len, |config, len| len.div_ceil(config.tile() as u64))?;
-        let mut parts = LayoutBuilder::new();
-        let slots = ScanSlots {
-            look_back: LookBack::new(&mut parts, tiles, self.sizes.value, self.len)?,
-            marks: parts.array("segment heads", self.len, usize::from(self.heads == Heads::Marked)),
-        };
-        Ok((parts.finish(self.len)?, slots))
+    /// What scratch must have room for. Also checks the config.
+    pub(crate) fn most_tiles(&self) -> Result<usize> {
+        self.configs.most_up_to(self.len, |config, len| len.div_ceil(config.tile() as u64))
+    }
+
+    pub(crate) fn lay_out(&self, parts: &mut LayoutBuilder) -> Result<LookBack> {
+        LookBack::new(parts, self.most_tiles()?, self.output_bytes, self.len)
+    }
+
+    pub(crate) fn kernel(&self) -> Result<(&'static Kernel, ScanByKeyConfig)> {
+        let config = self.configs.for_call(self.len)?;
+        Ok((self.op.kernels.find(shapes::scan(&config), self.configs.arch)?, config))
     }
 
     /// # Safety
     ///
-    /// `arrays` and `length` must have this plan's types and length, the output being the values or
-    /// apart from them and the keys. `slots` must be this plan's.
-    pub(super) unsafe fn run(
+    /// `arrays` and `keys` must have this plan's types and length, the output being the values or
+    /// apart from all. `segments` must be complete for its tiles, and `look_back` its own.
+    pub(crate) unsafe fn run(
         &self,
         call: &Call,
-        arrays: Arrays,
-        length: Length,
-        (scratch, slots): (Scratch, ScanSlots),
+        arrays: ScanArrays,
+        keys: hipprim_key_column,
+        segments: hipprim_segments,
+        (scratch, look_back): (Scratch, LookBack),
     ) -> Result<()> {
-        let config = self.configs.for_call(self.len)?;
-        let kernel = self.op.kernels.find(shapes::scan(&config), self.configs.arch)?;
+        let (kernel, config) = self.kernel()?;
         let tiles = self.len.div_ceil(config.tile());
-        // SAFETY: passed on to the caller.
-        let mut params = unsafe {
-            hipprim_scan_params {
-                keys: self.prepare_keys(call, arrays, length, scratch.bytes_at(slots.marks))?,
-                values: arrays.values,
-                output: arrays.output,
-                length: length.0,
-                look_back: slots.look_back.reset(call, scratch, tiles)?,
-                blocks_before: 0,
-                exclusive: arrays.init.is_some().into(),
-            }
+        let mut params = hipprim_scan_params {
+            keys,
+            segments,
+            values: arrays.values,
+            output: arrays.output,
+            length: arrays.length.0,
+            // SAFETY: passed on to the caller.
+            look_back: unsafe { look_back.reset(call, scratch, tiles)? },
+            blocks_before: 0,
+            exclusive: arrays.init.is_some().into(),
         };
         let functors =
             [self.op.state_pointer(), arrays.init.map_or(ptr::null(), |init| init.as_ptr().cast())];
@@ -121,40 +95,5 @@ impl<'a> ScanPlan<'a> {
             unsafe { call.launch(kernel, blocks, config.block_size, &params, functors)? };
         }
         Ok(())
-    }
-
-    /// # Safety
-    ///
-    /// As for `run`, and `spare` must be the scratch's marks.
-    unsafe fn prepare_keys(
-        &self,
-        call: &Call,
-        arrays: Arrays,
-        length: Length,
-        spare: *mut c_void,
-    ) -> Result<hipprim_key_column> {
-        let column = |keys: *const c_void, bytes: usize, are_heads: bool, infinity: u64| {
-            hipprim_key_column { keys, bytes: bytes as u32, are_heads: are_heads.into(), infinity }
-        };
-        let (marks, mark_bytes, keys) = match self.heads {
-            Heads::FromKeys { infinity } => {
-                return Ok(column(arrays.keys, self.sizes.key, false, infinity));
-            }
-            Heads::Marked => (spare, 1, column(spare, 1, true, 0)),
-            Heads::Counted => (arrays.output, self.sizes.value, column(ptr::null(), 0, false, 0)),
-        };
-        let kernel = self.equality.kernels.find(shapes::MARK_HEADS, self.configs.arch)?;
-        let params = hipprim_mark_heads_params {
-            keys: arrays.keys,
-            marks,
-            length: length.0,
-            mark_bytes: mark_bytes as u32,
-        };
-        let functors = [self.equality.state_pointer(), ptr::null()];
-        // SAFETY: `marks` has room for one mark of this size for each key.
-        unsafe {
-            call.launch(kernel, map_blocks(self.len), HIPPRIM_MAP_THREADS, &params, functors)?
-        };
-        Ok(keys)
     }
 }

@@ -5,12 +5,11 @@ use hipprim_config::algorithms::sequence::SEQUENCE;
 use crate::error::Result;
 use crate::plan::launch::map_blocks;
 use crate::plan::length::Length;
-use crate::plan::operands::Array;
 use crate::runtime::call::Call;
 use crate::runtime::slice::DeviceSlice;
 use crate::runtime::stream::Stream;
-use crate::sys::abi::hipprim_sequence_params;
-use crate::types::index::{Index, IndexType};
+use crate::sys::abi::{hipprim_indices, hipprim_sequence_params};
+use crate::types::index::{Index, IndexType, indices_of};
 
 /// Writes 0, 1, 2 and so on.
 ///
@@ -23,20 +22,22 @@ use crate::types::index::{Index, IndexType};
 /// ```
 pub fn sequence<I: Index>(stream: &Stream, indices: &mut DeviceSlice<I>) -> Result<()> {
     IndexType::of::<I>().check_holds(indices.len())?;
-    let (span, length) = (indices.span(), Length::exactly(indices.len()));
+    let (output, length) = (indices_of(indices), Length::exactly(indices.len()));
     // SAFETY: the indices are borrowed mutably.
-    stream.call(&[("indices", span)], |call| unsafe { launch_sequence(call, span.into(), length) })
+    stream.call(&[("indices", indices.span())], |call| unsafe {
+        launch_sequence(call, output, length)
+    })
 }
 
 /// # Safety
 ///
-/// The call must be free to write `length` items of `indices`.
-pub(crate) unsafe fn launch_sequence(call: &Call, indices: Array, length: Length) -> Result<()> {
-    let params = hipprim_sequence_params {
-        output: indices.address,
-        length: length.0,
-        index_bytes: indices.item_bytes as u32,
-    };
+/// The call must be free to write `length` items of `output`.
+pub(crate) unsafe fn launch_sequence(
+    call: &Call,
+    output: hipprim_indices,
+    length: Length,
+) -> Result<()> {
+    let params = hipprim_sequence_params { output, length: length.0 };
     // SAFETY: passed on to the caller.
     unsafe { call.launch_plain(SEQUENCE, map_blocks(length.most()), &params) }
 }

@@ -13,8 +13,14 @@ macro_rules! algorithms {
 
 algorithms! {
     fill,
+    merge,
     merge_sort,
     permute,
+    reduce,
+    runs,
     scan_by_key,
+    search,
+    segments,
+    select,
     sequence,
 }

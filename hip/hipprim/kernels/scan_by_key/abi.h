@@ -5,6 +5,7 @@
 
 typedef struct hipprim_scan_params {
     hipprim_key_column keys;
+    hipprim_segments segments;  // one row, if there are keys
     const void* values;
     void* output;
     hipprim_length length;
@@ -15,7 +16,6 @@ typedef struct hipprim_scan_params {
 
 typedef struct hipprim_mark_heads_params {
     const void* keys;
-    void* marks;  // 1 where a key differs from the one before it, else 0
+    uint8_t* marks;  // 1 where a key differs from the one before it, else 0
     hipprim_length length;
-    uint32_t mark_bytes;
 } hipprim_mark_heads_params;

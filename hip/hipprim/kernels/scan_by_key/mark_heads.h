@@ -16,8 +16,7 @@ struct MarkHeads : MapKernel {
                                GridPosition grid) {
         const Key* const keys = static_cast<const Key*>(params.keys);
         for_each_index(grid, length_of(params.length), [&](u64 index) {
-            store_number(params.marks, index, params.mark_bytes,
-                         index > 0 && !equal(keys[index - 1], keys[index]));
+            params.marks[index] = index > 0 && !equal(keys[index - 1], keys[index]);
         });
     }
 };

@@ -1,24 +1,15 @@
-// Scan by key in one pass over the data. The output may be the values.
+// Scans by key, or within given segments, in one pass over the data. The output may be the values.
 #pragma once
 
 #include "hipprim/block/scan.h"
 #include "hipprim/block/segment_heads.h"
-#include "hipprim/grid/length.h"
+#include "hipprim/grid/tile_boundaries.h"
 #include "hipprim/grid/look_back.h"
 #include "hipprim/grid/claim_tile.h"
 #include "hipprim/kernels/scan_by_key/abi.h"
+#include "hipprim/thread/operators.h"
 
 HIPPRIM_BEGIN
-
-template <class Op, class T>
-struct OperatorAndInit {
-    Op op;
-    T init;
-
-    static OperatorAndInit read(const hipprim_launch& launch) {
-        return {FunctorReader<Op>::read(launch), read_argument<T>(launch.extra)};
-    }
-};
 
 template <class Input, class Output, class Op, unsigned Threads, unsigned Items, Transfer Load,
           Transfer Store, BlockScan Algorithm>
@@ -26,6 +17,7 @@ struct ScanByKey {
     using Params = hipprim_scan_params;
     using Functor = OperatorAndInit<Op, Output>;
     using Shape = RegisterTile<Threads, Items, Load, Store, Algorithm, Output>;
+    using Boundaries = TileBoundaries<Shape, (Items > 32 ? 4 : 1)>;
     using Scan = SegmentedScan<Shape, Output>;
     static constexpr unsigned value_bytes = 4 * Items * registers_of<Output>;
     static constexpr unsigned max_threads = Threads, data_registers = value_bytes / 4 + 8;
@@ -33,8 +25,9 @@ struct ScanByKey {
     struct Shared {
         u32 tile;
         typename Scan::Shared scan;
-        // The scan's barriers lie between the two uses.
+        // Barriers lie between the uses.
         union {
+            typename Boundaries::Shared boundaries;
             Exchange<Shape, Input, Load> load;
             Exchange<Shape, Output, Store> store;
         };
@@ -43,34 +36,30 @@ struct ScanByKey {
     // Tile ids and the look-back run on across launches, and that carries the prefix over.
     HIPPRIM_FN static void run(const Params& params, const Functor& functor, Shared& shared,
                                GridPosition grid) {
-        const u64 len = length_of(params.length);
-        if ((params.blocks_before + grid.block) * Shape::tile >= len) return;
+        const Segments segments(params.segments, length_of(params.length));
+        if ((params.blocks_before + grid.block) * Shape::tile >= segments.len) return;
         const Op& op = functor.op;
         const u32 tile = claim_tile(params.look_back, shared.tile);
         const u64 first = u64(tile) * Shape::tile;
-        const TileRange range{first, unsigned(lesser<u64>(len - first, Shape::tile))};
+        const TileRange range{first, unsigned(lesser<u64>(segments.len - first, Shape::tile))};
 
         // The keys are down to bits before the values take their registers, which lets in twice the
         // blocks to cover the look-back's waits.
-        const auto heads = load_segment_heads<Shape, value_bytes>(params.keys, range);
-        auto items = widen(block_load<Shape, Input>(params.values, range, shared.load));
+        auto heads = load_segment_heads<Shape, value_bytes>(params.keys, range);
+        const Input* const values = static_cast<const Input*>(params.values) + segments.start;
+        auto items = widen<Output>(block_load<Shape, Input>(values, range, shared.load));
+        if (params.segments.offsets.items || params.segments.row_len) {
+            if (uses_exchange<Load>) block_barrier();
+            heads = Boundaries(segments, tile).heads(shared.boundaries);
+        }
+        heads = with_ends<Shape>(heads, range);
         Scan::inclusive(items, heads, op, shared.scan, [&](const Fold<Output>& fold) {
             return LookBack<Output>(params.look_back).exchange(tile, fold, op);
         });
         if (params.exclusive)
             Scan::make_exclusive(items, recomputed(heads), functor.init, op, shared.scan);
-        block_store<Shape, Output>(params.output, range, items, shared.store);
-    }
-
-    HIPPRIM_FN static auto widen(const typename Shape::template Rows<Input>& values) {
-        typename Shape::template Rows<Output> items;
-        HIPPRIM_UNROLL
-        for (unsigned row = 0; row < Shape::rows; ++row) {
-            HIPPRIM_UNROLL
-            for (unsigned i = 0; i < Shape::run; ++i)
-                items[row][i] = static_cast<Output>(values[row][i]);
-        }
-        return items;
+        block_store<Shape, Output>(static_cast<Output*>(params.output) + segments.start, range,
+                                   items, shared.store);
     }
 };
 

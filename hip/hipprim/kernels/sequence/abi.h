@@ -4,7 +4,6 @@
 #include "../../../abi.h"
 
 typedef struct hipprim_sequence_params {
-    void* output;
+    hipprim_indices output;
     hipprim_length length;
-    uint32_t index_bytes;
 } hipprim_sequence_params;

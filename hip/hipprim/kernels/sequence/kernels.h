@@ -11,9 +11,8 @@ struct Sequence : MapKernel {
     using Functor = Nothing;
 
     HIPPRIM_FN static void run(const Params& params, Nothing, Shared&, GridPosition grid) {
-        for_each_index(grid, length_of(params.length), [&](u64 index) {
-            store_number(params.output, index, params.index_bytes, index);
-        });
+        for_each_index(grid, length_of(params.length),
+                       [&](u64 index) { store_index(params.output, index, index); });
     }
 };
 

@@ -101,7 +101,7 @@ pub fn merge_lds(config: &MergeSortConfig, arch: &Arch, sizes: Sizes) -> usize {
 }
 
 /// A `SharedTile`, with its padding.
-fn tile_bytes(sizes: Sizes, threads: u32, items: u32, pieces: u32) -> usize {
+pub(super) fn tile_bytes(sizes: Sizes, threads: u32, items: u32, pieces: u32) -> usize {
     let (threads, items, pieces) = (threads as usize, items as usize, pieces as usize);
     let granule = 16 / power_of_two_factor(sizes.key | sizes.value, 16);
     let capacity = (threads + 1) * items + 2 * pieces * granule;

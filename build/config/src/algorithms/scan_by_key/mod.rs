@@ -33,8 +33,8 @@ fn instances(functor: &Functor, target: &Target) -> Result<Vec<Instance>, Unfit>
     if *role == Role::Equality {
         instances.push(Instance::new(MARK_HEADS, &[&item.name, name]));
     } else if *role == Role::Operator {
-        // Any key type can come with any operator. A user's equality counts as one byte.
-        for key in [1, 2, 4, 8, 16] {
+        // Any key type, or none, can come with any operator. A user's equality counts as one byte.
+        for key in [0, 1, 2, 4, 8, 16] {
             for config in target.configs(Sizes { key, value: operand.bytes })? {
                 let [threads, items, load, store, algorithm] = scan(&config).numbers;
                 // The C++ enums have their variants in the same order.
@@ -74,5 +74,6 @@ fn scan_lds(config: &ScanByKeyConfig, value_bytes: usize) -> usize {
             1
         };
     let alignment = power_of_two_factor(value_bytes, 256).max(4);
-    folds * (value_bytes + alignment) + exchanged * value_bytes + 3 * alignment
+    let head_bits = threads * items / 8;
+    folds * (value_bytes + alignment) + head_bits.max(exchanged * value_bytes) + 3 * alignment
 }

@@ -1,0 +1,50 @@
+// Where segments begin and end. Boundary `j` lies between segments `j - 1` and `j`. Offsets may be
+// nonsense, so each is clamped, and none is trusted to follow the one before.
+#pragma once
+
+#include "hipprim/grid/length.h"
+
+HIPPRIM_BEGIN
+
+class Segments {
+public:
+    HIPPRIM_FN Segments(const hipprim_segments& given, u64 all_items)
+        : given(given), len(all_items) {
+        if (given.offsets.items) {
+            count = length_of(given.count);
+            const u64 end = uniform_u64(count_at(given.offsets, count, all_items));
+            start = uniform_u64(count_at(given.offsets, 0, end));
+            len = end - start;
+        } else if (given.row_len) {
+            count = (len + given.row_len - 1) / given.row_len;
+        }
+    }
+
+    // Those of `boundary(0)`, `boundary(1)` and so on. Like all positions here, they count from
+    // `start`.
+    template <unsigned Count, class Boundary>
+    HIPPRIM_FN void positions(u64 (&found)[Count], Boundary boundary) const {
+        if (given.offsets.items) load_indices(given.offsets, found, boundary);
+        HIPPRIM_UNROLL
+        for (unsigned i = 0; i < Count; ++i) {
+            if (given.offsets.items)
+                found[i] = greater(as_count(given.offsets, found[i], start + len), start) - start;
+            else
+                found[i] = boundary(i) == count ? len : boundary(i) * given.row_len;
+        }
+    }
+
+    // How many boundaries lie before a tile, which starts at `first`.
+    HIPPRIM_FN u64 boundaries_before(u64 tile, u64 first) const {
+        if (given.offsets.items) return given.before_tile[tile];
+        if (first > len) return count + 1;
+        return given.row_len ? (first + given.row_len - 1) / given.row_len : first > 0;
+    }
+
+    const hipprim_segments& given;
+    u64 count = 1;
+    // The items from the first boundary to the last.
+    u64 start = 0, len;
+};
+
+HIPPRIM_END

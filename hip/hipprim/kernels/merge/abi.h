@@ -1,0 +1,24 @@
+// The parameters of the kernels that merge two arrays.
+#pragma once
+
+#include "../../../abi.h"
+
+// Items that move as words of any width.
+typedef struct hipprim_merged_array {
+    const void* a;
+    const void* b;
+    void* output;
+    uint32_t word_bytes;
+    uint32_t words_per_item;  // 0 if there is no such array
+} hipprim_merged_array;
+
+typedef struct hipprim_merge_two_params {
+    hipprim_merged_array keys;
+    hipprim_merged_array values;
+    uint64_t a_len;
+    uint64_t b_len;
+    hipprim_length length;  // of the output
+    uint64_t flip[2];       // makes a built-in order ascending
+    uint64_t* splits;       // for each tile and one more: the items of `a` before it
+    uint32_t tile_len;
+} hipprim_merge_two_params;

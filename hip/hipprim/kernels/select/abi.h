@@ -1,0 +1,25 @@
+// The parameters of the kernel that selects, partitions and finds runs.
+#pragma once
+
+#include "../../../abi.h"
+
+// Each output may be null.
+typedef struct hipprim_compact_params {
+    hipprim_key_column marks;  // flags, or keys whose runs' first items count as marked
+    uint32_t marks_first;      // whatever `marks` says of the first item
+    hipprim_length length;
+    hipprim_look_back look_back;  // a tile for each position, the input's end included
+
+    const void* items;
+    void* output;  // the marked items
+    uint32_t word_bytes;
+    uint32_t words_per_item;
+    hipprim_indices others_from;  // one index: where in `output` the unmarked items go
+
+    hipprim_indices starts;   // each mark's position, and then the length
+    hipprim_indices lengths;  // from each mark to the next
+    hipprim_indices ids;      // for each item, the marks up to its own, less one
+    hipprim_indices count;    // one index: how many marks there are
+    uint64_t room;            // the items that fit in `output` and `lengths`
+    uint64_t room_for_starts;
+} hipprim_compact_params;

@@ -1,0 +1,109 @@
+//! Where the runs of a table's equal rows start.
+
+use hipprim_config::algorithms::runs::MARK_CHANGES;
+use hipprim_config::arch::Arch;
+
+use crate::algorithms::scan_by_key::heads::marks_at;
+use crate::algorithms::select::plan::{Compaction, count_operand, runs_of};
+use crate::error::Result;
+use crate::plan::launch::map_blocks;
+use crate::plan::layout::Layout;
+use crate::plan::operands::equal_lengths;
+use crate::plan::options::{Options, shared_options, with_exact_outputs};
+use crate::plan::scratch::{LayoutBuilder, Slot};
+use crate::runtime::buffer::Buffer;
+use crate::runtime::slice::DeviceSlice;
+use crate::runtime::stream::Stream;
+use crate::sys::abi::{hipprim_compact_params, hipprim_mark_changes_params};
+use crate::types::column::Column;
+use crate::types::index::{Index, IndexType, indices_of};
+
+/// Waits for the start of each run of rows that tie in every column's order, and then the number of
+/// rows: offsets for [`Segments::from_offsets`](crate::Segments::from_offsets). As in SQL, NaNs group
+/// together. [`SegmentOffsets`] does not wait.
+///
+/// ```
+/// use hipprim::{Buffer, Column, Device};
+///
+/// let stream = Device::preferred()?.stream()?;
+/// let (team, year) = (stream.upload(&[1u8, 1, 1, 2])?, stream.upload(&[7, 7, 8, 8])?);
+/// let columns = [Column::ascending(&team), Column::ascending(&year)];
+/// let offsets: Buffer<u32> = hipprim::segment_offsets(&stream, &columns)?;
+/// assert_eq!(offsets.to_vec()?, [0, 2, 3, 4]);
+/// # Ok::<(), hipprim::Error>(())
+/// ```
+pub fn segment_offsets<I: Index>(stream: &Stream, columns: &[Column]) -> Result<Buffer<I>> {
+    with_exact_outputs(stream, |runs, count| {
+        let mut offsets = stream.zeros(runs + 1)?;
+        SegmentOffsets::new().offsets(stream, columns, &mut offsets, count).map(|()| offsets)
+    })
+}
+
+/// A [`segment_offsets`], with its scratch and length.
+#[derive(Debug, Default)]
+#[must_use]
+pub struct SegmentOffsets<'s, L = ()> {
+    options: Options<'s, (), L>,
+}
+
+shared_options!(SegmentOffsets);
+
+impl SegmentOffsets<'_> {
+    /// With the stream's scratch.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+impl<L> SegmentOffsets<'_, L> {
+    /// Leaves the number of runs in `count`, one item, and writes one offset more than that.
+    /// `offsets` may have any length: what does not fit is dropped. No columns have no rows.
+    pub fn offsets<J: Index, I: Index>(
+        &mut self,
+        stream: &Stream,
+        columns: &[Column],
+        offsets: &mut DeviceSlice<J>,
+        count: &mut DeviceSlice<I>,
+    ) -> Result<()> {
+        let mut operands = columns.iter().map(Column::operand).collect::<Result<Vec<_>>>()?;
+        let len = if columns.is_empty() { 0 } else { equal_lengths(&operands)? };
+        IndexType::of::<J>().check_holds(len)?;
+        operands.extend([("offsets", offsets.span()), count_operand(count, len)?]);
+        let ((layout, compaction, marks), length) =
+            (lay_out(len, stream.device().arch())?, self.options.length(len));
+
+        // SAFETY: each column has `len` keys of its order's type, the scratch a mark for each row, and
+        // both outputs are borrowed mutably.
+        self.options.run(stream, &operands, &layout, |call, scratch| unsafe {
+            let marks = scratch.bytes_at(marks);
+            for (place, column) in columns.iter().enumerate() {
+                let params = hipprim_mark_changes_params {
+                    keys: operands[place].1.address,
+                    marks: marks.cast(),
+                    length: length.0,
+                    keeps_marks: (place > 0).into(),
+                };
+                call.launch_map(&column.order, MARK_CHANGES, map_blocks(len), &params)?;
+            }
+            let params = hipprim_compact_params {
+                starts: indices_of(offsets),
+                room_for_starts: offsets.len() as u64,
+                count: indices_of(count),
+                ..runs_of(marks_at(marks), length)
+            };
+            compaction.run(call, scratch, params)
+        })
+    }
+
+    /// The scratch for `len` rows of any columns. No device is needed.
+    pub fn layout(&self, len: usize, arch: &Arch) -> Result<Layout> {
+        Ok(lay_out(len, arch)?.0)
+    }
+}
+
+fn lay_out(len: usize, arch: &Arch) -> Result<(Layout, Compaction, Slot)> {
+    let mut parts = LayoutBuilder::new();
+    let compaction = Compaction::new(&mut parts, len, arch)?;
+    let marks = parts.array("changes", len, 1);
+    Ok((parts.finish(len)?, compaction, marks))
+}

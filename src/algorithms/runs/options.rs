@@ -1,0 +1,228 @@
+//! The options value of the calls that make an item for each run of keys.
+
+use bytemuck::Pod;
+use hipprim_config::arch::Arch;
+
+use crate::algorithms::reduce::plan::{ReduceArrays, Reduction};
+use crate::algorithms::scan_by_key::heads::KeyHeads;
+use crate::algorithms::select::plan::{Compaction, count_operand, runs_of};
+use crate::error::Result;
+use crate::plan::layout::Layout;
+use crate::plan::length::Length;
+use crate::plan::operands::{MAX_TILED_ITEM_BYTES, check_item_size, equal_lengths};
+use crate::plan::options::{Options, shared_options};
+use crate::plan::scratch::{LayoutBuilder, Slot};
+use crate::runtime::call::Operand;
+use crate::runtime::slice::DeviceSlice;
+use crate::runtime::stream::Stream;
+use crate::sys::abi::{hipprim_compact_params, hipprim_indices, hipprim_segments};
+use crate::types::functor::{Equality, Operator};
+use crate::types::index::{Index, IndexType, NO_INDICES, indices_of};
+use crate::types::op;
+use crate::types::segments::Segments;
+
+/// The calls that make an item for each run of equal keys, with their equality, scratch and length.
+///
+/// Each leaves the number of runs in `count`, one item on the device. Its outputs have one length,
+/// which may be any: what does not fit is dropped, but still counted.
+///
+/// ```
+/// use hipprim::{Device, Runs};
+///
+/// let stream = Device::preferred()?.stream()?;
+/// let keys = stream.upload(&[7, 7, 3, 7])?;
+/// let (mut firsts, mut count) = (stream.zeros(2)?, stream.zeros::<u32>(1)?);
+/// Runs::new().unique(&stream, &keys, &mut firsts, &mut count)?;
+/// assert_eq!((firsts.to_vec()?, count.to_vec()?), (vec![7, 3], vec![3]));
+/// # Ok::<(), hipprim::Error>(())
+/// ```
+#[derive(Debug, Default)]
+#[must_use]
+pub struct Runs<'s, E = op::Equal, L = ()> {
+    equality: E,
+    options: Options<'s, (), L>,
+}
+
+shared_options!(Runs { equality: E });
+
+impl Runs<'_> {
+    /// With the built-in equality, and the stream's scratch.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+impl<'s, E, L> Runs<'s, E, L> {
+    /// Finds runs with your own [`Equality`].
+    pub fn equality<F>(self, equality: F) -> Runs<'s, F, L> {
+        Runs { equality, options: self.options }
+    }
+
+    /// As [`unique`](crate::unique).
+    pub fn unique<K: Pod, I: Index>(
+        &mut self,
+        stream: &Stream,
+        keys: &DeviceSlice<K>,
+        keys_out: &mut DeviceSlice<K>,
+        count: &mut DeviceSlice<I>,
+    ) -> Result<()>
+    where
+        E: Equality<K>,
+    {
+        self.encode(stream, keys, &[("keys_out", keys_out.span())], NO_INDICES, count)
+    }
+
+    /// As [`run_length_encode`](crate::run_length_encode).
+    pub fn lengths<K: Pod, J: Index, I: Index>(
+        &mut self,
+        stream: &Stream,
+        keys: &DeviceSlice<K>,
+        keys_out: &mut DeviceSlice<K>,
+        lengths: &mut DeviceSlice<J>,
+        count: &mut DeviceSlice<I>,
+    ) -> Result<()>
+    where
+        E: Equality<K>,
+    {
+        IndexType::of::<J>().check_holds(keys.len())?;
+        let outputs = [("keys_out", keys_out.span()), ("lengths", lengths.span())];
+        self.encode(stream, keys, &outputs, indices_of(lengths), count)
+    }
+
+    /// As [`reduce_by_key`](crate::reduce_by_key).
+    #[allow(clippy::too_many_arguments)]
+    pub fn reduce<K: Pod, V: Pod, O: Operator<V>, I: Index>(
+        &mut self,
+        stream: &Stream,
+        keys: &DeviceSlice<K>,
+        values: &DeviceSlice<V>,
+        keys_out: &mut DeviceSlice<K>,
+        values_out: &mut DeviceSlice<O::Output>,
+        count: &mut DeviceSlice<I>,
+        op: O,
+    ) -> Result<()>
+    where
+        E: Equality<K>,
+    {
+        let operands = [
+            ("keys", keys.span()),
+            ("values", values.span()),
+            ("keys_out", keys_out.span()),
+            ("values_out", values_out.span()),
+            count_operand(count, keys.len())?,
+        ];
+        let len = equal_lengths(&operands[..2])?;
+        let room = equal_lengths(&operands[2..4])?.min(len);
+        let mut parts = LayoutBuilder::new();
+        let (heads, compaction) = self.lay_out::<K>(&mut parts, len, stream.device().arch())?;
+        let (reduction, starts) =
+            lay_out_reduction(&mut parts, &op, [len, room], stream.device().arch())?;
+        let (length, count) = (self.options.length(len), indices_of(count));
+
+        // SAFETY: the inputs have `len` items. The outputs are borrowed mutably and have room for
+        // `room` runs, and the scratch for one start more.
+        self.options.run(stream, &operands, &parts.finish(len)?, |call, scratch| unsafe {
+            let starts = IndexType::holding(len).at(scratch.bytes_at(starts));
+            let runs = runs_of(heads.find(call, scratch, keys.address(), length)?, length)
+                .moving(keys.span(), keys_out.span());
+            let room_for_starts = room as u64 + 1;
+            compaction.run(
+                call,
+                scratch,
+                hipprim_compact_params { starts, room_for_starts, count, ..runs },
+            )?;
+            let segments = hipprim_segments {
+                offsets: starts,
+                count: Length::up_to(room, count).0,
+                ..Segments::ONE.describe(len)?
+            };
+            let (values, output) = (values.address(), values_out.address());
+            reduction.run(
+                call,
+                scratch,
+                ReduceArrays { segments, values, output, init: None, length },
+            )
+        })
+    }
+
+    /// The scratch for [`unique`](Self::unique) and [`lengths`](Self::lengths). No device is needed.
+    pub fn layout<K: Pod>(&self, len: usize, arch: &Arch) -> Result<Layout>
+    where
+        E: Equality<K>,
+    {
+        let mut parts = LayoutBuilder::new();
+        self.lay_out::<K>(&mut parts, len, arch)?;
+        parts.finish(len)
+    }
+
+    /// The scratch for [`reduce`](Self::reduce), with outputs of `output_len` items.
+    pub fn reduce_layout<K: Pod, V: Pod>(
+        &self,
+        op: impl Operator<V>,
+        len: usize,
+        output_len: usize,
+        arch: &Arch,
+    ) -> Result<Layout>
+    where
+        E: Equality<K>,
+    {
+        let mut parts = LayoutBuilder::new();
+        self.lay_out::<K>(&mut parts, len, arch)?;
+        lay_out_reduction(&mut parts, &op, [len, output_len.min(len)], arch)?;
+        parts.finish(len)
+    }
+
+    fn lay_out<K: Pod>(
+        &self,
+        parts: &mut LayoutBuilder,
+        len: usize,
+        arch: &Arch,
+    ) -> Result<(KeyHeads<'_>, Compaction)>
+    where
+        E: Equality<K>,
+    {
+        check_item_size("keys", size_of::<K>(), MAX_TILED_ITEM_BYTES)?;
+        let compaction = Compaction::new(parts, len, arch)?;
+        Ok((KeyHeads::new(parts, self.equality.binding(), size_of::<K>(), len), compaction))
+    }
+
+    /// `outputs` are the keys and perhaps the `lengths`, which the public caller holds mutably.
+    fn encode<K: Pod, I: Index>(
+        &self,
+        stream: &Stream,
+        keys: &DeviceSlice<K>,
+        outputs: &[Operand],
+        lengths: hipprim_indices,
+        count: &DeviceSlice<I>,
+    ) -> Result<()>
+    where
+        E: Equality<K>,
+    {
+        equal_lengths(outputs)?;
+        let (len, length) = (keys.len(), self.options.length(keys.len()));
+        let operands = [outputs, &[("keys", keys.span()), count_operand(count, len)?]].concat();
+        let mut parts = LayoutBuilder::new();
+        let (heads, compaction) = self.lay_out::<K>(&mut parts, len, stream.device().arch())?;
+        // SAFETY: the layout is for `len` keys, and the outputs have equal room.
+        self.options.run(stream, &operands, &parts.finish(len)?, |call, scratch| unsafe {
+            let runs = runs_of(heads.find(call, scratch, keys.address(), length)?, length)
+                .moving(keys.span(), outputs[0].1);
+            compaction.run(
+                call,
+                scratch,
+                hipprim_compact_params { lengths, count: indices_of(count), ..runs },
+            )
+        })
+    }
+}
+
+/// A reduction by key is one of segments, whose starts lie in the scratch.
+fn lay_out_reduction<'a, V: Pod>(
+    parts: &mut LayoutBuilder,
+    op: &'a impl Operator<V>,
+    [len, room]: [usize; 2],
+    arch: &Arch,
+) -> Result<(Reduction<'a>, Slot)> {
+    let reduction = Reduction::new(parts, op, len, arch)?;
+    Ok((reduction, parts.array("run starts", room + 1, IndexType::holding(len).bytes)))
+}

@@ -1,0 +1,155 @@
+//! The options value of the scans with no keys.
+
+use std::ptr;
+
+use bytemuck::Pod;
+use hipprim_config::arch::Arch;
+use hipprim_config::config::Sizes;
+
+use crate::algorithms::scan_by_key::plan::{ScanArrays, ScanPlan};
+use crate::algorithms::segments::Boundaries;
+use crate::error::Result;
+use crate::plan::layout::Layout;
+use crate::plan::look_back::LookBack;
+use crate::plan::operands::equal_lengths;
+use crate::plan::options::{Options, shared_options};
+use crate::plan::scratch::LayoutBuilder;
+use crate::runtime::slice::{DeviceSlice, Span};
+use crate::runtime::stream::Stream;
+use crate::sys::abi::hipprim_key_column;
+use crate::types::functor::{Binding, Operator, output_bytes};
+use crate::types::segments::Segments;
+
+/// A scan within [`Segments`], with its scratch and length.
+///
+/// The earlier operand is always on the operator's left. Float results have the same bits on every
+/// run with the same device.
+///
+/// ```
+/// use hipprim::{Device, Scan, Segments, op};
+///
+/// let stream = Device::preferred()?.stream()?;
+/// let (mut values, count) = (stream.upload(&[1, 2, 3, 4])?, stream.upload(&[3u32])?);
+/// Scan::new().len_from(&count).inclusive_in_place(&stream, Segments::ONE, &mut values, op::Sum)?;
+/// assert_eq!(values.to_vec()?, [1, 3, 6, 4]);
+/// # Ok::<(), hipprim::Error>(())
+/// ```
+#[derive(Debug, Default)]
+#[must_use]
+pub struct Scan<'s, L = ()> {
+    options: Options<'s, (), L>,
+}
+
+shared_options!(Scan);
+
+impl Scan<'_> {
+    /// With the stream's scratch.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+impl<L> Scan<'_, L> {
+    /// As [`segmented_inclusive_scan`](crate::segmented_inclusive_scan).
+    pub fn inclusive<V: Pod, O: Operator<V>>(
+        &mut self,
+        stream: &Stream,
+        segments: Segments,
+        values: &DeviceSlice<V>,
+        output: &mut DeviceSlice<O::Output>,
+        op: O,
+    ) -> Result<()> {
+        self.scan(stream, segments, [values.span(), output.span()], None, op.binding())
+    }
+
+    /// As [`segmented_exclusive_scan`](crate::segmented_exclusive_scan).
+    pub fn exclusive<V: Pod, O: Operator<V>>(
+        &mut self,
+        stream: &Stream,
+        segments: Segments,
+        values: &DeviceSlice<V>,
+        output: &mut DeviceSlice<O::Output>,
+        init: O::Output,
+        op: O,
+    ) -> Result<()> {
+        self.scan(
+            stream,
+            segments,
+            [values.span(), output.span()],
+            Some(bytemuck::bytes_of(&init)),
+            op.binding(),
+        )
+    }
+
+    /// An inclusive scan whose results replace the values.
+    pub fn inclusive_in_place<V: Pod>(
+        &mut self,
+        stream: &Stream,
+        segments: Segments,
+        values: &mut DeviceSlice<V>,
+        op: impl Operator<V, Output = V>,
+    ) -> Result<()> {
+        self.scan(stream, segments, [values.span(); 2], None, op.binding())
+    }
+
+    /// An exclusive scan whose results replace the values.
+    pub fn exclusive_in_place<V: Pod>(
+        &mut self,
+        stream: &Stream,
+        segments: Segments,
+        values: &mut DeviceSlice<V>,
+        init: V,
+        op: impl Operator<V, Output = V>,
+    ) -> Result<()> {
+        self.scan(
+            stream,
+            segments,
+            [values.span(); 2],
+            Some(bytemuck::bytes_of(&init)),
+            op.binding(),
+        )
+    }
+
+    /// The scratch for any form, with any segments. No device is needed.
+    pub fn layout<V: Pod>(&self, op: impl Operator<V>, len: usize, arch: &Arch) -> Result<Layout> {
+        Ok(lay_out(&plan(op.binding(), output_bytes(&op), len, arch), len)?.0)
+    }
+
+    /// The public caller holds `output` mutably, and all have `op`'s types.
+    fn scan(
+        &self,
+        stream: &Stream,
+        segments: Segments,
+        [values, output]: [&Span; 2],
+        init: Option<&[u8]>,
+        op: Binding,
+    ) -> Result<()> {
+        let mut operands = vec![("values", values), ("output", output)];
+        let len = equal_lengths(&operands)?;
+        operands.extend(segments.operand());
+        let (segments, length) = (segments.describe(len)?, self.options.length(len));
+        let plan = plan(op, output.item_bytes, len, stream.device().arch());
+        let ((layout, look_back, boundaries), tile) =
+            (lay_out(&plan, len)?, plan.kernel()?.1.tile());
+        let arrays = ScanArrays { values: values.address, output: output.address, init, length };
+        let no_keys = hipprim_key_column { keys: ptr::null(), bytes: 0, are_heads: 0, infinity: 0 };
+        // SAFETY: the operands have the plan's types and length, and the output is the values or
+        // apart from all.
+        self.options.run(stream, &operands, &layout, |call, scratch| unsafe {
+            let segments =
+                boundaries.find(call, scratch, segments, length, [len.div_ceil(tile), tile])?;
+            plan.run(call, arrays, no_keys, segments, (scratch, look_back))
+        })
+    }
+}
+
+fn plan<'a>(op: Binding<'a>, bytes: usize, len: usize, arch: &'a Arch) -> ScanPlan<'a> {
+    ScanPlan::new(op, Sizes { key: 0, value: bytes }, len, arch, None)
+}
+
+fn lay_out(plan: &ScanPlan, len: usize) -> Result<(Layout, LookBack, Boundaries)> {
+    let mut parts = LayoutBuilder::new();
+    let look_back = plan.lay_out(&mut parts)?;
+    let boundaries = Boundaries::new(&mut parts, plan.most_tiles()?);
+    Ok((parts.finish(len)?, look_back, boundaries))
+}

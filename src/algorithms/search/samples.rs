@@ -1,0 +1,72 @@
+//! The levels of samples in front of a search's keys: see `hip/hipprim/kernels/search/abi.h`.
+
+use hipprim_config::algorithms::search::TAKE_SAMPLES;
+
+use crate::error::Result;
+use crate::plan::layout::Layout;
+use crate::plan::operands::Words;
+use crate::plan::scratch::{LayoutBuilder, Scratch, Slot};
+use crate::runtime::call::Call;
+use crate::runtime::slice::Span;
+use crate::sys::abi::{HIPPRIM_MAP_THREADS, hipprim_sorted_keys, hipprim_take_samples_params};
+
+/// A level with fewer would leave no room before it for the next.
+const FEWEST_IN_LEVEL: usize = 512;
+
+/// Below this many keys or needles, another launch costs more than it saves.
+const WORTH_SAMPLING: usize = 1 << 14;
+
+pub(super) struct Samples {
+    slot: Slot,
+    /// The lowest and the highest.
+    levels: Option<[u32; 2]>,
+}
+
+impl Samples {
+    pub(super) fn lay_out(
+        key_bytes: usize,
+        sorted_len: usize,
+        needles: usize,
+    ) -> Result<(Layout, Self)> {
+        // A sample must be likely to be read, so there are no more of them than needles.
+        let is_worth = sorted_len.min(needles) >= WORTH_SAMPLING;
+        let most = if is_worth { needles.min(sorted_len / 16) } else { 0 };
+        let fits = |level: &u32| (FEWEST_IN_LEVEL..=most).contains(&(sorted_len >> (4 * level)));
+        let levels = (1..16).find(fits).zip((1..16).rfind(fits)).map(<[u32; 2]>::from);
+        let mut parts = LayoutBuilder::new();
+        let slot = parts.array("key samples", most + most / 8, key_bytes);
+        Ok((parts.finish(sorted_len)?, Self { slot, levels }))
+    }
+
+    /// # Safety
+    ///
+    /// `scratch` must have the layout that was made for `keys`, which the call must be free to read.
+    pub(super) unsafe fn take(
+        &self,
+        call: &Call,
+        scratch: Scratch,
+        keys: &Span,
+    ) -> Result<hipprim_sorted_keys> {
+        let ([lowest_level, highest_level], samples) =
+            (self.levels.unwrap_or([1, 0]), scratch.bytes_at(self.slot));
+        let sorted = hipprim_sorted_keys {
+            keys: keys.address,
+            len: keys.len as u64,
+            samples,
+            lowest_level,
+            highest_level,
+        };
+        if self.levels.is_some() {
+            let Words { word_bytes, words_per_item } = Words::of(keys.item_bytes, &[keys.address]);
+            let params = hipprim_take_samples_params {
+                sorted,
+                word_bytes,
+                words_per_item: words_per_item as u32,
+            };
+            let blocks = (keys.len >> (4 * lowest_level)).div_ceil(HIPPRIM_MAP_THREADS as usize);
+            // SAFETY: the layout has room for the lowest level, and an eighth more before it.
+            unsafe { call.launch_plain(TAKE_SAMPLES, blocks, &params)? };
+        }
+        Ok(sorted)
+    }
+}

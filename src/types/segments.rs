@@ -1,0 +1,83 @@
+//! How a call's items are cut into segments.
+
+use std::ptr;
+
+use super::index::{Index, IndexType, NO_INDICES};
+use crate::error::{Error, Result};
+use crate::plan::length::Length;
+use crate::runtime::call::Operand;
+use crate::runtime::slice::{DeviceSlice, Span};
+use crate::sys::abi::hipprim_segments;
+
+/// The segments that a scan or a reduction works within.
+///
+/// ```
+/// use hipprim::{Device, Segments, op};
+///
+/// let stream = Device::preferred()?.stream()?;
+/// let (values, offsets) = (stream.upload(&[1, 2, 3, 4, 5])?, stream.upload(&[0u32, 3, 3, 5])?);
+/// let mut sums = stream.zeros(3)?;
+/// hipprim::segmented_reduce(&stream, Segments::from_offsets(&offsets), &values, &mut sums, 0, op::Sum)?;
+/// assert_eq!(sums.to_vec()?, [6, 0, 9]);
+/// hipprim::segmented_reduce(&stream, Segments::of_len(2), &values, &mut sums, 0, op::Sum)?;
+/// assert_eq!(sums.to_vec()?, [3, 7, 5]);
+/// # Ok::<(), hipprim::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Segments<'a>(Kind<'a>);
+
+#[derive(Clone, Copy, Debug)]
+enum Kind<'a> {
+    One,
+    Rows(usize),
+    Offsets(&'a Span, IndexType),
+}
+
+impl<'a> Segments<'a> {
+    /// All the items, however few, are one segment.
+    pub const ONE: Self = Self(Kind::One);
+
+    /// Rows of `len` items, the last perhaps shorter. A call refuses a `len` of 0.
+    pub fn of_len(len: usize) -> Self {
+        Self(Kind::Rows(len))
+    }
+
+    /// Segment `i` is `offsets[i]..offsets[i + 1]`, which may be empty. Items before the first offset
+    /// and after the last are in no segment, and their outputs are left as they were.
+    ///
+    /// An offset past the items' end stands for that end. Offsets that fall give unspecified results.
+    pub fn from_offsets<I: Index>(offsets: &'a DeviceSlice<I>) -> Self {
+        Self(Kind::Offsets(offsets.span(), IndexType::of::<I>()))
+    }
+
+    pub(crate) fn operand(&self) -> Option<Operand<'a>> {
+        if let Kind::Offsets(span, _) = self.0 { Some(("offsets", span)) } else { None }
+    }
+
+    /// How many `len` items make.
+    pub(crate) fn count(&self, len: usize) -> Result<usize> {
+        let invalid = |problem| Error::InvalidSegments { problem };
+        match self.0 {
+            Kind::One => Ok(1),
+            Kind::Rows(0) => {
+                Err(invalid("rows of 0 items hold nothing; give `Segments::of_len` at least 1"))
+            }
+            Kind::Rows(row_len) => Ok(len.div_ceil(row_len)),
+            Kind::Offsets(span, _) => span
+                .len
+                .checked_sub(1)
+                .ok_or(invalid("there are no offsets; give one more than there are segments")),
+        }
+    }
+
+    /// As kernels take them, for `len` items.
+    pub(crate) fn describe(&self, len: usize) -> Result<hipprim_segments> {
+        let count = Length::exactly(self.count(len)?).0;
+        let (offsets, row_len) = match self.0 {
+            Kind::One => (NO_INDICES, 0),
+            Kind::Rows(row_len) => (NO_INDICES, row_len.min(len.max(1)) as u64),
+            Kind::Offsets(span, index) => (index.at(span.address), 0),
+        };
+        Ok(hipprim_segments { offsets, count, row_len, before_tile: ptr::null_mut() })
+    }
+}
