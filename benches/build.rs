@@ -12,14 +12,16 @@ fn main() -> Result<(), hipprim_build::Error> {
     // Peers that only timings need are slow to compile, so test builds go without them.
     let is_timed = env::var("PROFILE").is_ok_and(|profile| profile == "release");
     for toolchain in Toolchain::of_dependency()? {
-        let sources: &[&str] = match (toolchain.backend(), is_timed) {
-            (Backend::Rocm, true) => {
-                &["rocprim_timed", "rocprim_sorts", "rocprim_scans", "registry"]
+        let mut sources = match toolchain.backend() {
+            Backend::Rocm => {
+                vec!["rocprim_primitives", "rocprim_sorts", "rocprim_scans", "registry"]
             }
-            (Backend::Rocm, false) => &["rocprim_sorts", "rocprim_scans", "registry"],
-            (Backend::Cuda, _) => &["cub_merge", "cub_others", "registry"],
+            Backend::Cuda => vec!["cub_merge", "cub_others", "cub_primitives", "registry"],
             _ => continue,
         };
+        if toolchain.backend() == Backend::Rocm && is_timed {
+            sources.insert(0, "rocprim_timed");
+        }
         let sources: Vec<_> = sources
             .iter()
             .map(|name| Path::new("peers").join(name).with_extension("hip"))

@@ -24,6 +24,8 @@ struct PeerCall {
     void* values_out;
     const void* init;  // makes a scan exclusive
     size_t len;
+    size_t other_len;  // of a second input
+    uint32_t* count;   // of the outputs
     HIPPRIM_GPU(Stream_t) stream;
 };
 
@@ -60,3 +62,17 @@ struct alignas(16) Wide {
 
 #define HIPPRIM_FN __host__ __device__
 #include "functors.h"
+
+// For the calls of src/algorithms/primitives.rs: a named peer, whose expression sees the call's
+// arrays.
+#define PRIMITIVE(name, Value, ...)                                                              \
+    {                                                                                            \
+        name, [](PeerCall* call) -> int {                                                        \
+            [[maybe_unused]] auto [scratch, unused, k_in, k_out, v_in, v_out, init, n, m, count, \
+                                   stream] = *call;                                              \
+            [[maybe_unused]] size_t& bytes = call->scratch_bytes;                                \
+            [[maybe_unused]] u32 *keys = (u32*)k_in, *keys_out = (u32*)k_out;                    \
+            [[maybe_unused]] Value *values = (Value*)v_in, *values_out = (Value*)v_out;          \
+            return __VA_ARGS__;                                                                  \
+        }                                                                                        \
+    }

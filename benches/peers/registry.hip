@@ -3,6 +3,7 @@
 
 extern "C" PeerFunction PEER(sorts)(const char* name);
 extern "C" PeerFunction PEER(others)(const char* name);
+extern "C" PeerFunction PEER(primitives)(const char* name);
 
 namespace {
 
@@ -24,6 +25,8 @@ int compare(PeerCall* call) {
 
 extern "C" PeerFunction PEER(find)(const char* name) {
     if (!strcmp(name, "compare")) return compare;
-    const PeerFunction sort = PEER(sorts)(name);
-    return sort ? sort : PEER(others)(name);
+    for (const auto find : {PEER(sorts), PEER(others), PEER(primitives)}) {
+        if (const PeerFunction peer = find(name)) return peer;
+    }
+    return nullptr;
 }

@@ -18,6 +18,23 @@ pub struct Arrays {
     /// In host memory. It makes a scan exclusive.
     pub init: *const c_void,
     pub len: usize,
+    /// Of a second input.
+    pub other_len: usize,
+    /// Takes the number of outputs.
+    pub count: *mut c_void,
+}
+
+impl Arrays {
+    pub const NONE: Self = Self {
+        keys_in: ptr::null(),
+        keys_out: ptr::null_mut(),
+        values_in: ptr::null(),
+        values_out: ptr::null_mut(),
+        init: ptr::null(),
+        len: 0,
+        other_len: 0,
+        count: ptr::null_mut(),
+    };
 }
 
 #[repr(C)]
@@ -105,10 +122,8 @@ pub fn same_bytes<T: Pod>(a: &DeviceSlice<T>, b: &DeviceSlice<T>) -> Result<bool
     let arrays = Arrays {
         keys_in: a.as_ptr(),
         keys_out: b.as_ptr().cast_mut(),
-        values_in: ptr::null(),
-        values_out: ptr::null_mut(),
-        init: ptr::null(),
         len: bytes / 4,
+        ..Arrays::NONE
     };
     let mut differs = Peer { function: compare, arrays, scratch: a.stream().zeros(4)? };
     differs.run()?;

@@ -101,7 +101,7 @@ pub struct Simple {
 }
 
 impl Simple {
-    /// The case `name/len`, whose peer is called `name` too.
+    /// The case `name/len`, whose peer is called by the first part of the name.
     pub fn case(
         name: &str,
         len: usize,
@@ -113,7 +113,7 @@ impl Simple {
             name: format!("{name}/{}", length_name(len)),
             len,
             item_bytes,
-            peer_names: [name.to_owned(), String::new()],
+            peer_names: [name.split('/').next().unwrap_or(name).to_owned(), String::new()],
             prepare: Box::new(move |stream| {
                 let (ours, peer) = prepare(stream)?;
                 let copied = [stream.zeros(bytes_moved / 2)?, stream.zeros(bytes_moved / 2)?];

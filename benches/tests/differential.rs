@@ -6,8 +6,10 @@ use std::ptr;
 
 use bytemuck::Pod;
 use hipprim::{Comparator, Equality, MergeSort, Operator, Order, ScanByKey, Stream, op};
+use hipprim_bench::cases;
 use hipprim_bench::inputs::{ByBoth, TwoFields};
 use hipprim_bench::peer::{Arrays, Peer};
+use hipprim_bench::workload::Contender;
 use hipprim_tests::functors::{Compose, Point, SameCell, affine_maps};
 use hipprim_tests::{around, assert_holds, data, stream};
 
@@ -55,8 +57,8 @@ fn check_sort<K: Pod, V: Pod>(
                 keys_out,
                 values_in: values.as_ptr(),
                 values_out,
-                init: ptr::null(),
                 len,
+                ..Arrays::NONE
             },
         );
         MergeSort::new().order(order).pairs(&stream, &mut keys, &mut values).unwrap();
@@ -119,6 +121,7 @@ fn check_scan<K: Pod, V: Pod>(
                     values_out: theirs.as_mut_ptr(),
                     init: init_pointer,
                     len,
+                    ..Arrays::NONE
                 },
             );
             match init {
@@ -169,4 +172,19 @@ fn scans_with_a_users_equality_and_operator() {
             .collect()
     };
     check_scan("compose point+affine", SameCell {}, Compose {}, points, affine_maps);
+}
+
+/// The benchmarks check their peers' results byte for byte.
+#[test]
+fn the_other_calls_on_the_benchmarks_inputs() {
+    let stream = stream();
+    let mut cases = cases::for_device(stream.device());
+    cases.retain(|case| {
+        case.len == 1 << 16 && !case.name.starts_with("sort/") && !case.name.starts_with("scan/")
+    });
+    cases.retain(|case| case.contenders(stream.device()).contains(&Contender::Peer));
+    assert!(cases.len() >= 26, "only {} cases have a peer", cases.len());
+    for case in cases {
+        case.checked(&stream).unwrap();
+    }
 }

@@ -1,6 +1,7 @@
 //! Each algorithm's benchmarks, and how it is tuned. Nothing else here names one.
 
 mod merge_sort;
+mod primitives;
 mod runtime;
 mod scan_by_key;
 
@@ -16,4 +17,5 @@ pub struct Suite {
     pub tune: fn(&Tuner) -> Result<Option<Section>>,
 }
 
-pub const ALL: &[Suite] = &[merge_sort::SUITE, scan_by_key::SUITE, runtime::SUITE];
+pub const ALL: &[Suite] =
+    &[merge_sort::SUITE, scan_by_key::SUITE, primitives::SUITE, runtime::SUITE];

@@ -1,7 +1,5 @@
 //! A sort in place.
 
-use std::ptr;
-
 use anyhow::{Context, Result};
 use bytemuck::{Pod, bytes_of};
 use hipprim::{Buffer, Comparator, MergeSort, MergeSortConfig, Stream};
@@ -63,8 +61,8 @@ impl<K: FromBits, V: Pod + Send, C: Comparator<K> + Copy> SortWorkload<K, V, C> 
             keys_out,
             values_in: values_out,
             values_out,
-            init: ptr::null(),
             len,
+            ..Arrays::NONE
         };
         let from_input =
             Arrays { keys_in: input.keys.as_ptr(), values_in: input.values.as_ptr(), ..in_place };

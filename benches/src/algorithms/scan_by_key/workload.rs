@@ -1,7 +1,5 @@
 //! An inclusive sum by key, into a separate output.
 
-use std::ptr;
-
 use anyhow::{Context, Result, bail};
 use bytemuck::Pod;
 use hipprim::{Buffer, Key, Operator, ScanByKey, ScanByKeyConfig, Stream, op};
@@ -47,11 +45,10 @@ where
         let mut output = stream.zeros(len)?;
         let arrays = Arrays {
             keys_in: keys.as_ptr(),
-            keys_out: ptr::null_mut(),
             values_in: values.as_ptr(),
             values_out: output.as_mut_ptr(),
-            init: ptr::null(),
             len,
+            ..Arrays::NONE
         };
         // SAFETY: the caller vouches for the name, and the buffers live as long as the peer.
         let peer = unsafe { Peer::new(stream, &format!("sum {types}"), arrays)? };

@@ -1,0 +1,50 @@
+// CUB's other calls. Segments' offsets are the keys, and 32-bit lengths are its fastest.
+#include <cub/device/device_merge.cuh>
+#include <cub/device/device_reduce.cuh>
+#include <cub/device/device_run_length_encode.cuh>
+#include <cub/device/device_scan.cuh>
+#include <cub/device/device_segmented_reduce.cuh>
+#include <cub/device/device_select.cuh>
+#if __has_include(<cub/device/device_find.cuh>)
+#include <cub/device/device_find.cuh>
+#endif
+
+#include "peer.h"
+
+using Plus = cuda::std::plus<>;
+using Less = cuda::std::less<>;
+
+extern "C" PeerFunction PEER(primitives)(const char* name) {
+    return find_peer(name, {
+        PRIMITIVE(
+            "inclusive_scan", float,
+            cub::DeviceScan::InclusiveSum(scratch, bytes, values, values_out, int(n), stream)),
+            PRIMITIVE("reduce", float,
+                      cub::DeviceReduce::Reduce(scratch, bytes, values, values_out, int(n), Plus(),
+                                                3.0f, stream)),
+            PRIMITIVE(
+                "segmented_reduce", float,
+                cub::DeviceSegmentedReduce::Reduce(scratch, bytes, values, values_out, int(m - 1),
+                                                   keys, keys + 1, Plus(), 3.0f, stream)),
+            PRIMITIVE("reduce_by_key", float,
+                      cub::DeviceReduce::ReduceByKey(scratch, bytes, keys, keys_out, values,
+                                                     values_out, count, Plus(), int(n), stream)),
+            PRIMITIVE("run_length_encode", u32,
+                      cub::DeviceRunLengthEncode::Encode(scratch, bytes, keys, keys_out, values_out,
+                                                         count, int(n), stream)),
+            PRIMITIVE(
+                "unique", u32,
+                cub::DeviceSelect::Unique(scratch, bytes, keys, keys_out, count, int(n), stream)),
+            PRIMITIVE("select", u8,
+                      cub::DeviceSelect::Flagged(scratch, bytes, keys, values, keys_out, count,
+                                                 int(n), stream)),
+            PRIMITIVE("merge", u32,
+                      cub::DeviceMerge::MergeKeys(scratch, bytes, keys, int(m), keys + m,
+                                                  int(n - m), keys_out, Less(), stream)),
+#if __has_include(<cub/device/device_find.cuh>)
+            PRIMITIVE("lower_bound", u32,
+                      cub::DeviceFind::LowerBound(scratch, bytes, keys, int(m), values, int(n),
+                                                  values_out, Less(), stream)),
+#endif
+    });
+}
