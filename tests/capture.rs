@@ -1,12 +1,40 @@
 //! Graph capture and replay. The host has no graphs.
 #![cfg(any(feature = "rocm", feature = "cuda"))]
 
+#[path = "../examples/frame_loop/frame.rs"]
+mod frame;
+
 use hipprim::{Error, MergeSort, Order, ScanByKey, op};
 use hipprim_tests::{assert_holds, data, dirty_scratch, foreign, reference, stream};
 
 /// One test, so that no other thread touches the runtime during the capture.
 #[test]
-fn both_algorithms_replay_on_new_data_and_what_would_spoil_a_capture_is_refused() {
+fn calls_replay_on_new_data() {
+    sorts_and_scans_replay_and_what_would_spoil_a_capture_is_refused();
+    the_frame_loop_replays();
+}
+
+fn the_frame_loop_replays() {
+    const LEN: usize = 30_000;
+    let stream = stream();
+    let mut frame = frame::Frame::new(&stream, LEN, &[0.0, 50.0, f32::INFINITY]).unwrap();
+    // SAFETY: the frame lives to the end.
+    let replay = unsafe { foreign::capture(&stream, || frame.queue(&stream).unwrap()) };
+    for one_in in [2, 100] {
+        let depths = data::small(LEN, 0..=99, one_in as u64, |n| n as f32);
+        let flags = data::small(LEN, 1..=one_in, 7, |n| u8::from(n == 1));
+        frame.depths.copy_from_host(&depths).unwrap();
+        frame.is_visible.copy_from_host(&flags).unwrap();
+        replay();
+        let mut drawn = reference::argsort(&depths, Order::Ascending);
+        drawn.retain(|&sprite| flags[sprite as usize] == 1);
+        let near = drawn.partition_point(|&sprite| depths[sprite as usize] < 50.0);
+        assert_holds(&frame.drawn.slice(..drawn.len()), &drawn, one_in);
+        assert_holds(&frame.layer_starts, &[0, near as u32, drawn.len() as u32], one_in);
+    }
+}
+
+fn sorts_and_scans_replay_and_what_would_spoil_a_capture_is_refused() {
     const LEN: usize = 150_001;
     let (stream, other) = (stream(), stream());
     let arch = stream.device().arch();

@@ -1,0 +1,64 @@
+//! One frame's work. It neither allocates nor waits, so it can also be captured in a graph.
+
+use hipprim::{Buffer, MergeSort, Result, Search, Select, Stream};
+
+pub struct Frame {
+    /// What the scene writes for each sprite.
+    pub depths: Buffer<f32>,
+    pub is_visible: Buffer<u8>,
+    /// The visible sprites, nearest first, and where each layer starts among them.
+    pub drawn: Buffer<u32>,
+    pub layer_starts: Buffer<u32>,
+
+    layer_depths: Buffer<f32>,
+    sprites: Buffer<u32>,
+    drawn_depths: Buffer<f32>,
+    count: Buffer<u32>,
+    scratch: Buffer<u8>,
+}
+
+impl Frame {
+    /// `layer_depths` are the layers' nearest depths, and then infinity.
+    pub fn new(stream: &Stream, len: usize, layer_depths: &[f32]) -> Result<Self> {
+        let arch = stream.device().arch();
+        let layouts = [
+            Select::new().layout(len, arch)?,
+            MergeSort::new().pairs_layout::<f32, u32>(len, arch)?,
+            Search::new().layout::<f32>(len, layer_depths.len(), arch)?,
+        ];
+        let mut sprites = stream.zeros(len)?;
+        hipprim::sequence(stream, &mut sprites)?;
+        Ok(Self {
+            depths: stream.zeros(len)?,
+            is_visible: stream.zeros(len)?,
+            drawn: stream.zeros(len)?,
+            layer_starts: stream.zeros(layer_depths.len())?,
+            layer_depths: stream.upload(layer_depths)?,
+            sprites,
+            drawn_depths: stream.zeros(len)?,
+            count: stream.zeros(1)?,
+            scratch: stream
+                .zeros(layouts.iter().map(|layout| layout.size()).fold(0, usize::max))?,
+        })
+    }
+
+    pub fn queue(&mut self, stream: &Stream) -> Result<()> {
+        // What lies beyond the count is then in no layer.
+        stream.fill(&mut self.drawn_depths, f32::INFINITY)?;
+        let mut cull = Select::new().scratch(&mut self.scratch);
+        cull.select(
+            stream,
+            &self.depths,
+            &self.is_visible,
+            &mut self.drawn_depths,
+            &mut self.count,
+        )?;
+        cull.select(stream, &self.sprites, &self.is_visible, &mut self.drawn, &mut self.count)?;
+
+        let mut sort = MergeSort::new().scratch(&mut self.scratch).len_from(&self.count);
+        sort.pairs(stream, &mut self.drawn_depths, &mut self.drawn)?;
+
+        let mut search = Search::new().scratch(&mut self.scratch);
+        search.lower_bound(stream, &self.drawn_depths, &self.layer_depths, &mut self.layer_starts)
+    }
+}
