@@ -17,7 +17,11 @@ pub(super) struct PassSlots {
 
 /// Sparse enough to keep the scratch within 2% of the data.
 pub(super) fn sample_stride(key_bytes: usize) -> usize {
-    (512 / key_bytes).next_power_of_two().clamp(64, 256)
+    match key_bytes {
+        ..4 => 256,
+        4..=8 => 128,
+        _ => 64,
+    }
 }
 
 /// Whether the tiles were out of order, whether the comparator has contradicted itself, and then a
