@@ -75,6 +75,12 @@ typedef struct hipprim_segments {
     uint64_t* before_tile;
 } hipprim_segments;
 
+// Which of 64 positions start a run.
+typedef struct hipprim_run_marks {
+    uint32_t bits[2];
+    uint64_t before;  // the marks before these; 0 if there are none in their tile
+} hipprim_run_marks;
+
 // Keys as far as built-in equality cares.
 typedef struct hipprim_key_column {
     const void* keys;

@@ -70,6 +70,12 @@ pub struct hipprim_segments {
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
+pub struct hipprim_run_marks {
+    pub bits: [u32; 2usize],
+    pub before: u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
 pub struct hipprim_key_column {
     pub keys: *const ::std::os::raw::c_void,
     pub bytes: u32,
@@ -323,7 +329,8 @@ pub struct hipprim_reduce_params {
     pub output: *mut ::std::os::raw::c_void,
     pub length: hipprim_length,
     pub look_back: hipprim_look_back,
-    pub has_init: u32,
+    pub runs: *const hipprim_run_marks,
+    pub room: u64,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -402,6 +409,7 @@ pub struct hipprim_compact_params {
     pub lengths: hipprim_indices,
     pub ids: hipprim_indices,
     pub count: hipprim_indices,
+    pub ranked: *mut hipprim_run_marks,
     pub room: u64,
     pub room_for_starts: u64,
 }

@@ -31,7 +31,7 @@ const QUERIES: [Query; 17] = [
     |len, arch| hipprim::Scan::new().layout::<u16>(op::WideSum, len, arch),
     |len, arch| hipprim::Reduce::new().layout::<f64>(op::Min, len, arch),
     |len, arch| hipprim::Select::new().layout(len, arch),
-    |len, arch| hipprim::Runs::new().reduce_layout::<u64, f32>(op::Sum, len, len / 3, arch),
+    |len, arch| hipprim::Runs::new().reduce_layout::<u64, f32>(op::Sum, len, arch),
     |len, arch| hipprim::SegmentOffsets::new().layout(len, arch),
     |len, arch| hipprim::Merge::new().order(ByLastWord { less: LESS }).layout::<Slab>(len, arch),
     |len, arch| hipprim::Search::new().layout::<u128>(len, len, arch),

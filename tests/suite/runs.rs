@@ -70,7 +70,7 @@ proptest! {
         let (all, offsets) = (offsets.len() as u32 - 1, &offsets[..offsets.len().min(room + 1)]);
         let (device_keys, used) = (stream.upload(&keys).unwrap(), stream.upload(&[used as i32]).unwrap());
         let runs = Runs::new().len_from(&used).equality(SameTens {});
-        let layout = runs.reduce_layout::<u32, _>(Compose {}, len, room, stream.device().arch()).unwrap();
+        let layout = runs.reduce_layout::<u32, _>(Compose {}, len, stream.device().arch()).unwrap();
         let mut scratch = dirty_scratch(&stream, &layout);
         let mut runs = runs.scratch(&mut scratch);
         let (sevens, maps) = (vec![7; room], affine_maps(room));

@@ -5,7 +5,7 @@ pub(crate) mod plan;
 use bytemuck::Pod;
 use hipprim_config::arch::Arch;
 
-use self::plan::{ReduceArrays, Reduction};
+use self::plan::{Groups, ReduceArrays, Reduction};
 use crate::error::Result;
 use crate::plan::layout::Layout;
 use crate::plan::operands::check_len;
@@ -97,10 +97,12 @@ impl<L> Reduce<'_, L> {
         let mut parts = LayoutBuilder::new();
         let reduction = Reduction::new(&mut parts, &op, len, stream.device().arch())?;
         let arrays = ReduceArrays {
-            segments: segments.describe(len)?,
+            groups: Groups::Segments {
+                segments: segments.describe(len)?,
+                init: bytemuck::bytes_of(&init),
+            },
             values: values.address(),
             output: output.address(),
-            init: Some(bytemuck::bytes_of(&init)),
             length: self.options.length(len),
         };
         // SAFETY: the operands have the plan's types, and the output an item for each segment.

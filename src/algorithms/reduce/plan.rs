@@ -17,8 +17,9 @@ use crate::plan::look_back::LookBack;
 use crate::plan::operands::check_item_size;
 use crate::plan::scratch::{LayoutBuilder, Scratch};
 use crate::runtime::call::Call;
-use crate::sys::abi::{hipprim_reduce_params, hipprim_segments};
+use crate::sys::abi::{hipprim_reduce_params, hipprim_run_marks, hipprim_segments};
 use crate::types::functor::{Binding, Operator, output_bytes};
+use crate::types::segments::Segments;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Reduction<'a> {
@@ -29,13 +30,25 @@ pub(crate) struct Reduction<'a> {
     boundaries: Boundaries,
 }
 
+/// What is folded into each output.
+#[derive(Clone, Copy)]
+pub(crate) enum Groups<'a> {
+    Segments {
+        segments: hipprim_segments,
+        init: &'a [u8],
+    },
+    /// The first `room` of them.
+    Runs {
+        marks: *const hipprim_run_marks,
+        room: usize,
+    },
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct ReduceArrays<'a> {
-    pub(crate) segments: hipprim_segments,
+    pub(crate) groups: Groups<'a>,
     pub(crate) values: *const c_void,
     pub(crate) output: *mut c_void,
-    /// With none, no segment may be empty.
-    pub(crate) init: Option<&'a [u8]>,
     pub(crate) length: Length,
 }
 
@@ -63,7 +76,7 @@ impl<'a> Reduction<'a> {
 
     /// # Safety
     ///
-    /// `arrays` must have this plan's types and length, and the output an item for each segment.
+    /// `arrays` must have this plan's types and length, and the output an item for each group.
     /// `scratch` must have the layout that this is part of.
     pub(crate) unsafe fn run(
         &self,
@@ -72,9 +85,15 @@ impl<'a> Reduction<'a> {
         arrays: ReduceArrays,
     ) -> Result<()> {
         let Self { op, shape, tiles, .. } = *self;
-        let ReduceArrays { segments, values, output, init, length } = arrays;
+        let ReduceArrays { groups, values, output, length } = arrays;
+        let (segments, init, runs, room) = match groups {
+            Groups::Segments { segments, init } => (segments, init.as_ptr(), ptr::null(), 0),
+            Groups::Runs { marks, room } => {
+                (Segments::ONE.describe(length.most())?, ptr::null(), marks, room)
+            }
+        };
         let kernel = op.kernels.find(shape, call.device().arch())?;
-        let functors = [op.state_pointer(), init.map_or(ptr::null(), |init| init.as_ptr().cast())];
+        let functors = [op.state_pointer(), init.cast()];
         // SAFETY: there is a block for each tile; the rest is passed on to the caller.
         unsafe {
             let params = hipprim_reduce_params {
@@ -89,7 +108,8 @@ impl<'a> Reduction<'a> {
                 output,
                 length: length.0,
                 look_back: self.look_back.reset(call, scratch, tiles)?,
-                has_init: init.is_some().into(),
+                runs,
+                room: room as u64,
             };
             call.launch(kernel, tiles, shape.threads(), &params, functors)
         }

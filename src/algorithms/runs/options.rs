@@ -3,23 +3,21 @@
 use bytemuck::Pod;
 use hipprim_config::arch::Arch;
 
-use crate::algorithms::reduce::plan::{ReduceArrays, Reduction};
+use crate::algorithms::reduce::plan::{Groups, ReduceArrays, Reduction};
 use crate::algorithms::scan_by_key::heads::KeyHeads;
 use crate::algorithms::select::plan::{Compaction, count_operand, runs_of};
 use crate::error::Result;
 use crate::plan::layout::Layout;
-use crate::plan::length::Length;
 use crate::plan::operands::{MAX_TILED_ITEM_BYTES, check_item_size, equal_lengths};
 use crate::plan::options::{Options, shared_options};
-use crate::plan::scratch::{LayoutBuilder, Slot};
+use crate::plan::scratch::LayoutBuilder;
 use crate::runtime::call::Operand;
 use crate::runtime::slice::DeviceSlice;
 use crate::runtime::stream::Stream;
-use crate::sys::abi::{hipprim_compact_params, hipprim_indices, hipprim_segments};
+use crate::sys::abi::{hipprim_compact_params, hipprim_indices};
 use crate::types::functor::{Equality, Operator};
 use crate::types::index::{Index, IndexType, NO_INDICES, indices_of};
 use crate::types::op;
-use crate::types::segments::Segments;
 
 /// The calls that make an item for each run of equal keys, with their equality, scratch and length.
 ///
@@ -115,33 +113,20 @@ impl<'s, E, L> Runs<'s, E, L> {
         let room = equal_lengths(&operands[2..4])?.min(len);
         let mut parts = LayoutBuilder::new();
         let (heads, compaction) = self.lay_out::<K>(&mut parts, len, stream.device().arch())?;
-        let (reduction, starts) =
-            lay_out_reduction(&mut parts, &op, [len, room], stream.device().arch())?;
+        let reduction = Reduction::new(&mut parts, &op, len, stream.device().arch())?;
+        let marks = compaction.lay_out_marks(&mut parts);
         let (length, count) = (self.options.length(len), indices_of(count));
 
         // SAFETY: the inputs have `len` items. The outputs are borrowed mutably and have room for
-        // `room` runs, and the scratch for one start more.
+        // `room` runs. Each of the reduction's tiles lies within one of the compaction's.
         self.options.run(stream, &operands, &parts.finish(len)?, |call, scratch| unsafe {
-            let starts = IndexType::holding(len).at(scratch.bytes_at(starts));
+            let ranked = scratch.bytes_at(marks).cast();
             let runs = runs_of(heads.find(call, scratch, keys.address(), length)?, length)
                 .moving(keys.span(), keys_out.span());
-            let room_for_starts = room as u64 + 1;
-            compaction.run(
-                call,
-                scratch,
-                hipprim_compact_params { starts, room_for_starts, count, ..runs },
-            )?;
-            let segments = hipprim_segments {
-                offsets: starts,
-                count: Length::up_to(room, count).0,
-                ..Segments::ONE.describe(len)?
-            };
+            compaction.run(call, scratch, hipprim_compact_params { ranked, count, ..runs })?;
             let (values, output) = (values.address(), values_out.address());
-            reduction.run(
-                call,
-                scratch,
-                ReduceArrays { segments, values, output, init: None, length },
-            )
+            let groups = Groups::Runs { marks: ranked, room };
+            reduction.run(call, scratch, ReduceArrays { groups, values, output, length })
         })
     }
 
@@ -155,20 +140,20 @@ impl<'s, E, L> Runs<'s, E, L> {
         parts.finish(len)
     }
 
-    /// The scratch for [`reduce`](Self::reduce), with outputs of `output_len` items.
+    /// The scratch for [`reduce`](Self::reduce).
     pub fn reduce_layout<K: Pod, V: Pod>(
         &self,
         op: impl Operator<V>,
         len: usize,
-        output_len: usize,
         arch: &Arch,
     ) -> Result<Layout>
     where
         E: Equality<K>,
     {
         let mut parts = LayoutBuilder::new();
-        self.lay_out::<K>(&mut parts, len, arch)?;
-        lay_out_reduction(&mut parts, &op, [len, output_len.min(len)], arch)?;
+        let (_, compaction) = self.lay_out::<K>(&mut parts, len, arch)?;
+        Reduction::new(&mut parts, &op, len, arch)?;
+        compaction.lay_out_marks(&mut parts);
         parts.finish(len)
     }
 
@@ -214,15 +199,4 @@ impl<'s, E, L> Runs<'s, E, L> {
             )
         })
     }
-}
-
-/// A reduction by key is one of segments, whose starts lie in the scratch.
-fn lay_out_reduction<'a, V: Pod>(
-    parts: &mut LayoutBuilder,
-    op: &'a impl Operator<V>,
-    [len, room]: [usize; 2],
-    arch: &Arch,
-) -> Result<(Reduction<'a>, Slot)> {
-    let reduction = Reduction::new(parts, op, len, arch)?;
-    Ok((reduction, parts.array("run starts", room + 1, IndexType::holding(len).bytes)))
 }

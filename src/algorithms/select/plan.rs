@@ -11,10 +11,12 @@ use crate::plan::kernels::{built_in, target};
 use crate::plan::length::Length;
 use crate::plan::look_back::LookBack;
 use crate::plan::operands::{Words, check_one_item};
-use crate::plan::scratch::{LayoutBuilder, Scratch};
+use crate::plan::scratch::{LayoutBuilder, Scratch, Slot};
 use crate::runtime::call::{Call, Operand};
 use crate::runtime::slice::{DeviceSlice, Span};
-use crate::sys::abi::{hipprim_compact_params, hipprim_key_column, hipprim_look_back};
+use crate::sys::abi::{
+    hipprim_compact_params, hipprim_key_column, hipprim_look_back, hipprim_run_marks,
+};
 use crate::types::index::{Index, IndexType, NO_INDICES};
 
 #[derive(Clone, Copy)]
@@ -44,6 +46,7 @@ pub(crate) fn marked_by(marks: hipprim_key_column, length: Length) -> hipprim_co
         lengths: NO_INDICES,
         ids: NO_INDICES,
         count: NO_INDICES,
+        ranked: ptr::null_mut(),
         room: 0,
         room_for_starts: 0,
     }
@@ -82,6 +85,15 @@ impl Compaction {
         // The input's end is a position too.
         let tiles = len / shape.tile() + 1;
         Ok(Self { shape, tiles, look_back: LookBack::new(parts, tiles, TALLY_BYTES, len)? })
+    }
+
+    /// Room for the `ranked` output.
+    pub(crate) fn lay_out_marks(&self, parts: &mut LayoutBuilder) -> Slot {
+        parts.array(
+            "run marks",
+            self.tiles * (self.shape.tile() / 64),
+            size_of::<hipprim_run_marks>(),
+        )
     }
 
     /// # Safety

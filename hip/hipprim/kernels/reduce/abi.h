@@ -9,5 +9,7 @@ typedef struct hipprim_reduce_params {
     void* output;  // an item for each segment
     hipprim_length length;
     hipprim_look_back look_back;  // a tile for each position, the input's end included
-    uint32_t has_init;            // if not, no segment is empty
+    // If not null, these take the segments' place. Runs have no `init`, and `room` outputs at most.
+    const hipprim_run_marks* runs;
+    uint64_t room;
 } hipprim_reduce_params;

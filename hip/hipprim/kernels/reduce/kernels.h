@@ -6,6 +6,7 @@
 #include "hipprim/grid/claim_tile.h"
 #include "hipprim/grid/look_back.h"
 #include "hipprim/grid/tile_boundaries.h"
+#include "hipprim/grid/tile_runs.h"
 #include "hipprim/kernels/reduce/abi.h"
 #include "hipprim/thread/operators.h"
 
@@ -46,8 +47,10 @@ struct ReduceSegments {
             static_cast<const Input*>(params.values) + segments.start + first;
         auto items = widen<Output>(load_runs<Shape, Shape::rows, true>(values, range.count, 0));
         const Boundaries boundaries(segments, tile);
-        const auto heads = with_ends<Shape>(boundaries.heads(shared.boundaries), range);
-        const bool has_output = !boundaries.are_none();
+        const auto runs = [&] { return TileRuns<Shape>(params.runs, range); };
+        const auto heads = with_ends<Shape>(
+            params.runs ? runs().heads() : boundaries.heads(shared.boundaries), range);
+        const bool has_output = !(params.runs ? runs().are_none() : boundaries.are_none());
         const auto carry_into_tile = [&](const Fold<Output>& fold) {
             const Output carry =
                 LookBack<Output>(params.look_back).exchange(tile, fold, op, has_output);
@@ -61,14 +64,20 @@ struct ReduceSegments {
         for (unsigned row = 0; row < Shape::rows; ++row)
             store_aligned(shared.folds + Shape::run_start(row), items[row]);
         block_barrier();
+        Output* const output = static_cast<Output*>(params.output);
+        const auto fold_before = [&](unsigned position) {
+            return *(position ? shared.folds + position - 1 : &shared.carry);
+        };
+        if (params.runs) {
+            return runs().for_each([&](u64 run, unsigned position) {
+                if (run - 1 < params.room) output[run - 1] = fold_before(position);
+            });
+        }
         boundaries.for_each([&](u64 boundary, unsigned position, bool is_empty) {
             if (boundary == 0) return;
             Output result = functor.init;
-            if (!is_empty) {
-                const Output fold = *(position ? shared.folds + position - 1 : &shared.carry);
-                result = params.has_init ? op(functor.init, fold) : fold;
-            }
-            static_cast<Output*>(params.output)[boundary - 1] = result;
+            if (!is_empty) result = op(functor.init, fold_before(position));
+            output[boundary - 1] = result;
         });
     }
 };

@@ -16,10 +16,11 @@ typedef struct hipprim_compact_params {
     uint32_t words_per_item;
     hipprim_indices others_from;  // one index: where in `output` the unmarked items go
 
-    hipprim_indices starts;   // each mark's position, and then the length
-    hipprim_indices lengths;  // from each mark to the next
-    hipprim_indices ids;      // for each item, the marks up to its own, less one
-    hipprim_indices count;    // one index: how many marks there are
-    uint64_t room;            // the items that fit in `output` and `lengths`
+    hipprim_indices starts;     // each mark's position, and then the length
+    hipprim_indices lengths;    // from each mark to the next
+    hipprim_indices ids;        // for each item, the marks up to its own, less one
+    hipprim_indices count;      // one index: how many marks there are
+    hipprim_run_marks* ranked;  // for all positions of all tiles
+    uint64_t room;              // the items that fit in `output` and `lengths`
     uint64_t room_for_starts;
 } hipprim_compact_params;

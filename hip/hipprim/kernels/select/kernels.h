@@ -59,7 +59,11 @@ struct Compact {
                 LookBack<Tally>(params.look_back).exchange(tile, own, Tally::Join(), has_output);
             if (lane_index() == 0) shared.before = choose(tile == 0, Tally(), before);
         }
-        if (!has_output) return;
+        hipprim_run_marks* const ranked = params.ranked ? params.ranked + first / 64 : nullptr;
+        if (!has_output) {
+            if (ranked) positions.write(ranked, 0);
+            return;
+        }
         if (params.ids.items)
             positions.count_marks();
         else
@@ -68,6 +72,7 @@ struct Compact {
 
         const Tally before = shared.before;
         if (params.ids.items) return number_items(params.ids, positions, range, before.marks);
+        if (ranked) positions.write(ranked, before.marks);
         if (params.output) {
             with_word(params.word_bytes, [&](auto word) {
                 using Word = decltype(word);
