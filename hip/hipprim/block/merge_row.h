@@ -49,7 +49,9 @@ HIPPRIM_FN void join_row(const Tile& tile, const MergeShare& share, typename Til
     HIPPRIM_UNROLL
     for (unsigned i = 0; i < Tile::items; ++i) {
         const unsigned at = share.diagonal + i;
-        const unsigned slot = at < a.count ? a.first + at : b.first + lesser(at - a.count, b.count);
+        // Given a plain `at - a.count`, clang 21 takes it never to wrap, and drops the other case.
+        const unsigned slot =
+            at < a.count ? a.first + at : b.first + clamped_rest(at, a.count, b.count);
         row.keys[i] = load_aligned<typename Tile::Key>(&tile.keys[slot]);
         if constexpr (Tile::has_values) row.values[i] = tile.values[slot];
     }
