@@ -32,12 +32,15 @@ public:
         } else {
             // Threads stride over all the pieces as one.
             const char* const first_word = reinterpret_cast<const char*>(array + head);
+            for (u32& bits : wanted) bits = 0;
             HIPPRIM_UNROLL
             for (unsigned turn = 0; turn < turns; ++turn) {
                 const unsigned byte = (turn * threads + thread_index()) * 16, slot = byte / size;
                 const u64 offset = (pieces.sources[pieces.piece_at(slot)] - head) * size + byte;
-                is_wanted[turn] = (slot < pieces.slots[pieces.most]) & (offset < whole_len * size);
-                if (is_wanted[turn]) words[turn] = load_aligned<Word16>(first_word + offset);
+                const bool is_wanted =
+                    (slot < pieces.slots[pieces.most]) & (offset < whole_len * size);
+                if (is_wanted) words[turn] = load_aligned<Word16>(first_word + offset);
+                wanted[turn / 32] |= u32(is_wanted) << turn % 32;
             }
         }
     }
@@ -46,7 +49,7 @@ public:
         if constexpr (!has_bulk_copy) {
             HIPPRIM_UNROLL
             for (unsigned turn = 0; turn < turns; ++turn) {
-                if (is_wanted[turn])
+                if (wanted[turn / 32] >> turn % 32 & 1)
                     reinterpret_cast<Word16*>(tile)[turn * threads + thread_index()] = words[turn];
             }
         }
@@ -90,7 +93,8 @@ private:
     const T* array;
     u64 len, head, whole_len;
     Word16 words[turns] HIPPRIM_LEFT_UNSET;
-    bool is_wanted[turns] HIPPRIM_LEFT_UNSET;
+    // A flag for each would take two scalar registers.
+    u32 wanted[(turns + 31) / 32] HIPPRIM_LEFT_UNSET;
 };
 
 // What a block keeps in shared memory for each tile that is on its way.

@@ -108,6 +108,9 @@ HIPPRIM_FN void store_relaxed(u64* word, u64 value) { HIPPRIM_ATOMIC(store, stor
 HIPPRIM_FN u32 fetch_increment(u32* counter) {
     return HIPPRIM_ATOMIC(fetch_add, fetch_add, counter, 1u);
 }
+HIPPRIM_FN u64 fetch_add(u64* word, u64 amount) {
+    return HIPPRIM_ATOMIC(fetch_add, fetch_add, word, amount);
+}
 HIPPRIM_FN u32 fetch_xor(u32* word, u32 bits) {
     return HIPPRIM_ATOMIC(fetch_xor, fetch_xor, word, bits);
 }
@@ -124,6 +127,13 @@ template <class T>
 HIPPRIM_FN T recomputed(T value) {
     asm volatile("" : "+v"(value));
     return value;
+}
+
+template <class Params>
+HIPPRIM_FN const Params& reread(const Params&) {
+    auto* arguments = __builtin_amdgcn_kernarg_segment_ptr();
+    asm volatile("" : "+s"(arguments));
+    return *(const Params*)arguments;
 }
 
 HIPPRIM_FN float half_to_float(u16 bits) { return __builtin_bit_cast(_Float16, bits); }

@@ -80,6 +80,9 @@ HIPPRIM_FN void store_relaxed(u64* word, u64 value) {
     asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(word), "l"(value) : "memory");
 }
 HIPPRIM_FN u32 fetch_increment(u32* counter) { return atomicAdd(counter, 1u); }
+HIPPRIM_FN u64 fetch_add(u64* word, u64 amount) {
+    return atomicAdd(reinterpret_cast<unsigned long long*>(word), amount);
+}
 HIPPRIM_FN u32 fetch_xor(u32* word, u32 bits) { return atomicXor(word, bits); }
 HIPPRIM_FN void pause() { __nanosleep(20); }
 
@@ -91,6 +94,11 @@ HIPPRIM_FN void store_contended(Word* to, Word word) {
 template <class T>
 HIPPRIM_FN T recomputed(T value) {
     return value;
+}
+
+template <class Params>
+HIPPRIM_FN const Params& reread(const Params& params) {
+    return params;
 }
 
 HIPPRIM_FN float half_to_float(u16 bits) {

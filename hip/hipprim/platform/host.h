@@ -85,6 +85,10 @@ inline u32 fetch_increment(u32* counter) {
     return __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED);
 }
 
+inline u64 fetch_add(u64* word, u64 amount) {
+    return __atomic_fetch_add(word, amount, __ATOMIC_RELAXED);
+}
+
 inline u32 fetch_xor(u32* word, u32 bits) {
     return __atomic_fetch_xor(word, bits, __ATOMIC_RELAXED);
 }
@@ -105,6 +109,11 @@ void store_contended(Word* to, Word word) {
 template <class T>
 inline T recomputed(T value) {
     return value;
+}
+
+template <class Params>
+const Params& reread(const Params& params) {
+    return params;
 }
 
 inline float half_to_float(u16 bits) {

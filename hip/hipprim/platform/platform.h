@@ -11,11 +11,12 @@
 //   wave_barrier()              the same for a wave
 //   ballot(), shuffle_word(), broadcast_word(), scan_source_word<Step>()
 //                               between the lanes of a wave, all of which must make the call
-//   load_relaxed(), store_relaxed(), fetch_increment(), fetch_xor(), pause()
+//   load_relaxed(), store_relaxed(), fetch_increment(), fetch_add(), fetch_xor(), pause()
 //                               between blocks; they order nothing but their own word
 //   store_contended()           a store that other threads may aim at the same address
 //   recomputed()                its argument; what follows from it is worked out again, not kept in
 //                               scalar registers from earlier
+//   reread()                    a kernel's Params; they are loaded again, for the same reason
 //   half_to_float(), float_to_half()
 //   has_bulk_copy, BulkArrival, bulk_store() and its fence and wait
 //                               copies that go on in the background, in aligned 16-byte units

@@ -46,14 +46,16 @@ struct MergePath {
             return u32(lesser<u64>(grid.block + state.count * grid.blocks, end_tile));
         };
         Split split = read_split(params.pass, tile_at(loading), end_tile);
+        // Held all through the loop, the parameters would spill.
+        const auto fresh = [&]() -> const Params& { return stages > 1 ? reread(params) : params; };
         const auto describe_next = [&] {
-            describe(params, step.len, tile_at(loading), split, load.lead,
+            describe(fresh(), step.len, tile_at(loading), split, load.lead,
                      shared.arrivals[loading.index].pieces);
         };
         const auto start_next = [&] {
             load.start(shared.ring[loading.index % tiles], shared.arrivals[loading.index]);
             loading.step();
-            if (stages > 1) split = read_split(params.pass, tile_at(loading), end_tile);
+            if (stages > 1) split = read_split(fresh().pass, tile_at(loading), end_tile);
         };
 
         HIPPRIM_NO_UNROLL
@@ -69,7 +71,7 @@ struct MergePath {
             load.finish(tile, arrival, merging.phase);
             block_barrier();
             if (stages > 1) start_next();
-            merge_and_store(params.pass, step, tile_at(merging), tile, arrival.pieces, less);
+            merge_and_store(fresh(), step.len, tile_at(merging), tile, arrival.pieces, less);
             merging.step();
             if (stages == 1 || tile_at(merging) == end_tile) return;
             block_barrier();
@@ -98,14 +100,14 @@ struct MergePath {
                         unsigned(clamped_rest(split.end, begin, room)), unsigned(room), lead);
     }
 
-    HIPPRIM_FN static void merge_and_store(const hipprim_merge_pass& pass, const SortStep& step,
-                                           u32 index, Tile& tile, const Pieces<Tile>& pieces,
-                                           const Less& less) {
+    HIPPRIM_FN static void merge_and_store(const Params& params, u64 len, u32 index, Tile& tile,
+                                           const Pieces<Tile>& pieces, const Less& less) {
         const unsigned count = uniform(pieces.counts_before[Runs]);
         if (count == 0) return;
-        auto row = block_merge(tile, pieces, pass.runs, less);
-        const MergeTile place(pass, index);
-        step.store<Less>(tile, row, place.group_start + place.start_in_group(pass), count);
+        auto row = block_merge(tile, pieces, params.pass.runs, less);
+        const MergeTile place(params.pass, index);
+        SortStep(params.io, len)
+            .store<Less>(tile, row, place.group_start + place.start_in_group(params.pass), count);
     }
 };
 

@@ -13,6 +13,8 @@ struct SortStep {
 
     HIPPRIM_FN explicit SortStep(const hipprim_sort_io& io) : io(io), len(length_of(io.length)) {}
 
+    HIPPRIM_FN SortStep(const hipprim_sort_io& io, u64 len) : io(io), len(len) {}
+
     HIPPRIM_FN bool is_idle() const { return len <= io.idle_up_to; }
     HIPPRIM_FN bool is_last() const { return len <= io.last_up_to; }
 
