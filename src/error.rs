@@ -118,6 +118,16 @@ pub enum Error {
     #[error("a column from `Column::of_type` has no keys; use it only in layout queries")]
     ColumnWithoutKeys,
 
+    /// A column's parts do not fit together.
+    #[error("bad column: {problem}")]
+    #[non_exhaustive]
+    InvalidColumn { problem: &'static str },
+
+    /// More keys were asked for than there are.
+    #[error("cannot take the top {k} of {len} keys; give shorter outputs")]
+    #[non_exhaustive]
+    TooFewKeys { k: usize, len: usize },
+
     /// Segments that cannot be.
     #[error("bad segments: {problem}")]
     #[non_exhaustive]

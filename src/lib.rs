@@ -9,14 +9,14 @@
 //! let mut values = stream.upload(&[1.0f32, 2.0, 3.0, 4.0])?;
 //! let mut totals = stream.zeros::<f32>(keys.len())?;
 //!
-//! hipprim::merge_sort_pairs(&stream, &mut keys, &mut values)?;
+//! hipprim::sort_pairs(&stream, &mut keys, &mut values)?;
 //! hipprim::inclusive_scan_by_key(&stream, &keys, &values, &mut totals, op::Sum)?;
 //! assert_eq!(totals.to_vec()?, [2.0, 4.0, 1.0, 4.0]);
 //! # Ok::<(), hipprim::Error>(())
 //! ```
 //!
 //! Turn on the `rocm` or `cuda` feature for a GPU. Start from [`Device`], [`Stream`] and [`Buffer`].
-//! Each job has a one-line call, and an options value under it such as [`MergeSort`] or
+//! Each job has a one-line call, and an options value under it such as [`Sort`] or
 //! [`ScanByKey`]. The manual is the `README.md` and the `docs` folder of the crate's source.
 
 mod algorithms;
@@ -32,7 +32,9 @@ pub use hipprim_config::algorithms::merge_sort::config::MergeSortConfig;
 pub use hipprim_config::algorithms::scan_by_key::config::{BlockScan, ScanByKeyConfig, Transfer};
 pub use hipprim_config::arch::{Arch, Backend, UnknownArch};
 pub use hipprim_config::check::ConfigError;
+pub use hipprim_macros::SortKey;
 
+pub use algorithms::columns::*;
 pub use algorithms::merge::*;
 pub use algorithms::merge_sort::*;
 pub use algorithms::permute::*;
@@ -41,8 +43,11 @@ pub use algorithms::runs::*;
 pub use algorithms::scan::*;
 pub use algorithms::scan_by_key::*;
 pub use algorithms::search::*;
+pub use algorithms::segmented_sort::*;
 pub use algorithms::select::*;
 pub use algorithms::sequence::*;
+pub use algorithms::sort::*;
+pub use algorithms::top_k::*;
 pub use error::{Error, Result};
 pub use plan::kernels::{built_archs, tuning_timed_on};
 pub use plan::layout::{Layout, Part};
@@ -60,6 +65,7 @@ pub use types::key::Key;
 pub use types::op;
 pub use types::order::Order;
 pub use types::segments::Segments;
+pub use types::sort_key::SortKey;
 
 /// What the code that `hipprim-build` writes refers to. It may change in any release.
 #[doc(hidden)]
@@ -73,6 +79,7 @@ pub mod __private {
     pub use crate::plan::kernels::{Kernel, KernelSet};
     pub use crate::sys::abi::hipprim_launch as Launch;
     pub use crate::types::functor::Binding;
+    pub use crate::types::sort_key::Fields;
     pub use crate::types::twin::check_twin;
 }
 

@@ -96,13 +96,14 @@ pub(crate) fn with_exact_outputs<T>(
     call(count.to_vec()?[0] as usize, &mut count)
 }
 
-/// Gives `scratch` and `len_from` to a struct that has `options`, and perhaps one functor.
+/// Gives `scratch` and `len_from` to a struct that has `options`, and perhaps one more field, whose
+/// type may be a parameter.
 macro_rules! shared_options {
-    ($name:ident $({ $functor:ident: $F:ident })?) => {
-        impl<'s, $($F,)? L> $name<'s, $($F,)? L> {
+    ($name:ident $({ $functor:ident $(: $F:ident)? })?) => {
+        impl<'s, $($($F,)?)? L> $name<'s, $($($F,)?)? L> {
             /// Uses your scratch, which may hold garbage, in place of the stream's. A call then
             /// neither allocates nor waits, so it can be captured in a graph.
-            pub fn scratch(self, scratch: &mut $crate::runtime::slice::DeviceSlice<u8>) -> $name<'_, $($F,)? L> {
+            pub fn scratch(self, scratch: &mut $crate::runtime::slice::DeviceSlice<u8>) -> $name<'_, $($($F,)?)? L> {
                 $name { $($functor: self.$functor,)? options: self.options.with_scratch(scratch) }
             }
 
@@ -112,7 +113,7 @@ macro_rules! shared_options {
             pub fn len_from<I: $crate::types::index::Index>(
                 self,
                 count: &$crate::runtime::slice::DeviceSlice<I>,
-            ) -> $name<'s, $($F,)? &$crate::runtime::slice::DeviceSlice<I>> {
+            ) -> $name<'s, $($($F,)?)? &$crate::runtime::slice::DeviceSlice<I>> {
                 $name { $($functor: self.$functor,)? options: self.options.with_count(count) }
             }
         }

@@ -33,6 +33,7 @@ impl Scratch {
 }
 
 /// Puts each array after the one before. Sizes saturate, and `finish` refuses them then.
+#[derive(Clone)]
 pub(crate) struct LayoutBuilder {
     layout: Layout,
     next: usize,
@@ -41,6 +42,16 @@ pub(crate) struct LayoutBuilder {
 impl LayoutBuilder {
     pub(crate) fn new() -> Self {
         Self { layout: Layout { size: 0, alignment: 1, parts: Vec::new() }, next: 0 }
+    }
+
+    /// The layout of a call of `len` items, and what `lay_out` has made on the way.
+    pub(crate) fn build<T>(
+        len: usize,
+        lay_out: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<(Layout, T)> {
+        let mut parts = Self::new();
+        let slots = lay_out(&mut parts)?;
+        Ok((parts.finish(len)?, slots))
     }
 
     /// Bookkeeping, with no gap after other words.

@@ -203,9 +203,55 @@ pub struct hipprim_runtime {
         ) -> ::std::os::raw::c_int,
     >,
 }
-pub const HIPPRIM_REPEAT_TURNS: _bindgen_ty_2 = 16;
-pub const HIPPRIM_REPEAT_ITEM_WORDS: _bindgen_ty_2 = 512;
+pub const HIPPRIM_MOST_FIELDS: _bindgen_ty_2 = 12;
 pub type _bindgen_ty_2 = ::std::os::raw::c_uint;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_validity {
+    pub bits: *const u8,
+    pub first: u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_field {
+    pub items: *const ::std::os::raw::c_void,
+    pub stride: u64,
+    pub flip: u64,
+    pub infinity: u64,
+    pub validity: hipprim_validity,
+    pub bits: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_strings {
+    pub offsets: hipprim_indices,
+    pub bytes: *const u8,
+    pub bytes_len: u64,
+    pub rows: u64,
+    pub validity: hipprim_validity,
+    pub is_descending: u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_string_key {
+    pub prefix: u64,
+    pub row: u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_row_keys_params {
+    pub strings: hipprim_strings,
+    pub fields: [hipprim_field; 12usize],
+    pub field_count: u32,
+    pub key_bytes: u32,
+    pub rows: hipprim_indices,
+    pub length: hipprim_length,
+    pub output: *mut ::std::os::raw::c_void,
+    pub keeps_marks: u32,
+}
+pub const HIPPRIM_REPEAT_TURNS: _bindgen_ty_3 = 16;
+pub const HIPPRIM_REPEAT_ITEM_WORDS: _bindgen_ty_3 = 512;
+pub type _bindgen_ty_3 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_clear_params {
@@ -243,8 +289,8 @@ pub struct hipprim_merge_two_params {
     pub splits: *mut u64,
     pub tile_len: u32,
 }
-pub const HIPPRIM_MAX_RUNS: _bindgen_ty_3 = 8;
-pub type _bindgen_ty_3 = ::std::os::raw::c_uint;
+pub const HIPPRIM_MAX_RUNS: _bindgen_ty_4 = 8;
+pub type _bindgen_ty_4 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_sort_io {
@@ -385,6 +431,59 @@ pub struct hipprim_search_params {
     pub flip: [u64; 2usize],
     pub counts_ties: u32,
 }
+pub const HIPPRIM_LEVELS_PER_PASS: _bindgen_ty_5 = 3;
+pub const HIPPRIM_MOST_PASSES: _bindgen_ty_5 = 11;
+pub type _bindgen_ty_5 = ::std::os::raw::c_uint;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_packed_tile {
+    pub first: u64,
+    pub count: u64,
+    pub first_segment: u64,
+    pub segments: u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_long_tile {
+    pub segment_start: u64,
+    pub segment_len: u64,
+    pub index: u32,
+    pub levels: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_long_segments {
+    pub tiles: u64,
+    pub contradicted: u64,
+    pub needs_pass: [u64; 11usize],
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_sort_side {
+    pub keys: *mut ::std::os::raw::c_void,
+    pub values: *mut ::std::os::raw::c_void,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_segment_sort_params {
+    pub segments: hipprim_segments,
+    pub length: hipprim_length,
+    pub input: hipprim_sort_side,
+    pub output: hipprim_sort_side,
+    pub other: hipprim_sort_side,
+    pub flip: [u64; 2usize],
+    pub window_len: u64,
+    pub windows: u64,
+    pub packed_tiles: *mut hipprim_packed_tile,
+    pub long_segments: *mut hipprim_long_segments,
+    pub long_tiles: *mut hipprim_long_tile,
+    pub room: u64,
+    pub splits: *mut u64,
+    pub tile_len: u32,
+    pub passes_after: u32,
+    pub key_bytes: u32,
+    pub value_bytes: u32,
+}
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_count_boundaries_params {
@@ -418,4 +517,89 @@ pub struct hipprim_compact_params {
 pub struct hipprim_sequence_params {
     pub output: hipprim_indices,
     pub length: hipprim_length,
+}
+pub const HIPPRIM_DIGITS: _bindgen_ty_6 = 256;
+pub const HIPPRIM_BUCKETS: _bindgen_ty_6 = 65536;
+pub const HIPPRIM_CELLS: _bindgen_ty_6 = 1024;
+pub const HIPPRIM_COUNTED_ITEMS: _bindgen_ty_6 = 16;
+pub type _bindgen_ty_6 = ::std::os::raw::c_uint;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_bucket_map {
+    pub least: u64,
+    pub span: u64,
+    pub shift: u32,
+    pub scale: u32,
+    pub is_bent: u32,
+    pub may_be_sorted: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_census {
+    pub map: hipprim_bucket_map,
+    pub cells: [u32; 1024usize],
+    pub counts: [[u64; 256usize]; 2usize],
+    pub is_unsorted: u64,
+    pub has_outlier: u64,
+    pub next_tile: [u32; 2usize],
+    pub counted_len: u64,
+    pub segments: u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_count_params {
+    pub keys_in: *const ::std::os::raw::c_void,
+    pub keys_out: *mut ::std::os::raw::c_void,
+    pub values_in: *const ::std::os::raw::c_void,
+    pub values_out: *mut ::std::os::raw::c_void,
+    pub length: hipprim_length,
+    pub flip: u64,
+    pub infinity: u64,
+    pub census: *mut hipprim_census,
+    pub look_back: *mut u64,
+    pub look_back_words: u64,
+    pub offsets: *mut u64,
+    pub digit: u32,
+    pub key_bytes: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_top_lengths {
+    pub groups: u64,
+    pub chosen: u64,
+    pub candidates: u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_groups_params {
+    pub keys: *const ::std::os::raw::c_void,
+    pub length: hipprim_length,
+    pub row_len: u64,
+    pub groups_per_row: u64,
+    pub k: u64,
+    pub flip: [u64; 2usize],
+    pub lengths: *mut hipprim_top_lengths,
+    pub bests: *mut ::std::os::raw::c_void,
+    pub ranked: hipprim_indices,
+    pub chosen: hipprim_indices,
+    pub candidates: *mut ::std::os::raw::c_void,
+    pub group_shift: u32,
+    pub lane_shift: u32,
+    pub word_bytes: u32,
+    pub words_per_item: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_take_first_params {
+    pub segments: hipprim_segments,
+    pub length: hipprim_length,
+    pub keys: *const ::std::os::raw::c_void,
+    pub ranked: hipprim_indices,
+    pub chosen: hipprim_indices,
+    pub k: u64,
+    pub keys_out: *mut ::std::os::raw::c_void,
+    pub indices_out: hipprim_indices,
+    pub group_shift: u32,
+    pub word_bytes: u32,
+    pub words_per_item: u32,
 }

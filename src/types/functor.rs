@@ -85,6 +85,8 @@ pub struct Binding<'a> {
     pub(crate) state: State<'a>,
     /// What a built-in order XORs keys with.
     pub(crate) flip: u128,
+    /// A built-in order's kernels that see only its keys' bits.
+    pub(crate) by_bits: Option<&'static KernelSet>,
 }
 
 #[derive(Clone, Copy)]
@@ -96,15 +98,20 @@ pub(crate) enum State<'a> {
 impl<'a> Binding<'a> {
     /// Binds a user's functor.
     pub fn of<F: Functor>(functor: &'a F, kernels: &'static KernelSet) -> Self {
-        Self { kernels, state: State::User(bytemuck::bytes_of(functor)), flip: 0 }
+        Self { kernels, state: State::User(bytemuck::bytes_of(functor)), flip: 0, by_bits: None }
     }
 
     pub(crate) fn built_in(kernels: &'static KernelSet, state: [u64; 2]) -> Self {
-        Self { kernels, state: State::BuiltIn(state), flip: 0 }
+        Self { kernels, state: State::BuiltIn(state), flip: 0, by_bits: None }
     }
 
     pub(crate) fn is_users(&self) -> bool {
         matches!(self.state, State::User(_))
+    }
+
+    /// The bits of infinity in a built-in order of floats, and else 0.
+    pub(crate) fn infinity(&self) -> u64 {
+        if let State::BuiltIn([infinity, _]) = self.state { infinity } else { 0 }
     }
 
     pub(crate) fn state_pointer(&self) -> *const c_void {

@@ -14,6 +14,8 @@ pub(crate) mod sealed {
 
     pub trait Key {
         const ORDER: &'static KernelSet;
+        /// That of the unsigned integers of its size.
+        const BITS_ORDER: &'static KernelSet;
         const EQUAL: &'static KernelSet;
         /// XOR masks that make the kernels' order ascending, and descending.
         const FLIPS: [u128; 2];
@@ -23,11 +25,12 @@ pub(crate) mod sealed {
 }
 
 macro_rules! key {
-    ($type:ty, $order:ident, $equal:ident, $flips:expr, $infinity:expr) => {
+    ($type:ty, $order:ident, $bits_order:ident, $equal:ident, $flips:expr, $infinity:expr) => {
         impl Key for $type {}
 
         impl sealed::Key for $type {
             const ORDER: &'static KernelSet = $order;
+            const BITS_ORDER: &'static KernelSet = $bits_order;
             const EQUAL: &'static KernelSet = $equal;
             const FLIPS: [u128; 2] = $flips;
             const INFINITY_BITS: u64 = $infinity;
@@ -37,15 +40,15 @@ macro_rules! key {
 
 macro_rules! integer_keys {
     ($($unsigned:ty, $signed:ty: $order:ident, $equal:ident;)*) => {$(
-        key!($unsigned, $order, $equal, [0, !0], 0);
-        key!($signed, $order, $equal, [<$signed>::MIN as u128, <$signed>::MAX as u128], 0);
+        key!($unsigned, $order, $order, $equal, [0, !0], 0);
+        key!($signed, $order, $order, $equal, [<$signed>::MIN as u128, <$signed>::MAX as u128], 0);
     )*};
 }
 
 // Negating floats reverses them, and leaves NaNs last.
 macro_rules! float_keys {
-    ($($float:ty: $order:ident, $equal:ident;)*) => {$(
-        key!($float, $order, $equal, [0, 1 << (8 * size_of::<$float>() - 1)], <$float>::INFINITY.to_bits() as u64);
+    ($($float:ty: $order:ident, $bits_order:ident, $equal:ident;)*) => {$(
+        key!($float, $order, $bits_order, $equal, [0, 1 << (8 * size_of::<$float>() - 1)], <$float>::INFINITY.to_bits() as u64);
     )*};
 }
 
@@ -58,8 +61,8 @@ integer_keys! {
 }
 
 float_keys! {
-    f16: ORDER_F16, EQUAL_U16;
-    bf16: ORDER_F16, EQUAL_U16;
-    f32: ORDER_F32, EQUAL_U32;
-    f64: ORDER_F64, EQUAL_U64;
+    f16: ORDER_F16, ORDER_U16, EQUAL_U16;
+    bf16: ORDER_F16, ORDER_U16, EQUAL_U16;
+    f32: ORDER_F32, ORDER_U32, EQUAL_U32;
+    f64: ORDER_F64, ORDER_U64, EQUAL_U64;
 }

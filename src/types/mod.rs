@@ -7,4 +7,5 @@ pub(crate) mod key;
 pub mod op;
 pub(crate) mod order;
 pub(crate) mod segments;
+pub(crate) mod sort_key;
 pub(crate) mod twin;

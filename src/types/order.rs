@@ -17,12 +17,19 @@ pub enum Order {
     Descending,
 }
 
-// SAFETY: `K::ORDER` is built for keys of `K`'s size.
-unsafe impl<K: Key> Comparator<K> for Order {
-    fn binding(&self) -> Binding<'_> {
+impl Order {
+    pub(crate) fn of<K: Key>(self) -> Binding<'static> {
         Binding {
-            flip: K::FLIPS[*self as usize],
+            flip: K::FLIPS[self as usize],
+            by_bits: Some(K::BITS_ORDER),
             ..Binding::built_in(K::ORDER, [K::INFINITY_BITS, 0])
         }
+    }
+}
+
+// SAFETY: `K::ORDER` and `K::BITS_ORDER` are built for keys of `K`'s size.
+unsafe impl<K: Key> Comparator<K> for Order {
+    fn binding(&self) -> Binding<'_> {
+        self.of::<K>()
     }
 }

@@ -13,7 +13,7 @@ const ARCHS: [&str; 12] = [
 
 type Query = fn(usize, &Arch) -> hipprim::Result<Layout>;
 
-const QUERIES: [Query; 17] = [
+const QUERIES: [Query; 21] = [
     |len, arch| MergeSort::new().keys_layout::<u8>(len, arch),
     |len, arch| MergeSort::new().keys_layout::<f32>(len, arch),
     |len, arch| MergeSort::new().pairs_layout::<u64, u64>(len, arch),
@@ -34,6 +34,10 @@ const QUERIES: [Query; 17] = [
     |len, arch| hipprim::Runs::new().reduce_layout::<u64, f32>(op::Sum, len, arch),
     |len, arch| hipprim::SegmentOffsets::new().layout(len, arch),
     |len, arch| hipprim::Merge::new().order(ByLastWord { less: LESS }).layout::<Slab>(len, arch),
+    |len, arch| hipprim::Sort::new().layout::<f32, u64>(len, arch),
+    |len, arch| hipprim::Sort::new().argsort_layout::<u8, u64>(len, arch),
+    |len, arch| hipprim::Sort::new().layout::<[u16; 3], u8>(len, arch),
+    |len, arch| hipprim::SegmentedSort::new().layout::<u64, [u8; 3]>(len, arch),
     |len, arch| hipprim::Search::new().layout::<u128>(len, len, arch),
 ];
 

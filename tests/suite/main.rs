@@ -2,6 +2,7 @@
 
 mod columns;
 mod configs;
+mod counting;
 mod custom_scan;
 mod custom_sort;
 mod errors;
@@ -17,6 +18,10 @@ mod properties;
 mod runs;
 mod runtime;
 mod scan;
+mod segmented_sort;
 mod segments;
 mod select;
 mod sort;
+mod strings_and_nulls;
+mod struct_keys;
+mod top_k;

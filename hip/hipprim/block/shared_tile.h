@@ -43,6 +43,16 @@ struct SharedTile {
         }
     }
 
+    // The same for a row that starts anywhere, of which only `count` items are real.
+    HIPPRIM_FN void put_some(const Row& row, unsigned first, unsigned count) {
+        HIPPRIM_UNROLL
+        for (unsigned i = 0; i < Items; ++i) {
+            if (i >= count) continue;
+            store_aligned(&keys[first + i], row.keys[i]);
+            if constexpr (has_values) values[first + i] = row.values[i];
+        }
+    }
+
     // A merge counts in bytes of keys, which spares it a multiplication for each item.
     HIPPRIM_FN Key key_at_byte(unsigned byte) const {
         return load_aligned<Key>(reinterpret_cast<const char*>(keys) + byte);

@@ -64,4 +64,12 @@ HIPPRIM_FN void store_tile(Tile& tile, const typename Tile::Row& row, void* keys
     if (thread_index() == 0) bulk_store_wait();
 }
 
+// The same for a tile that may start anywhere within a 16-byte word of its arrays.
+template <class Tile>
+HIPPRIM_FN void store_tile_at(Tile& tile, const typename Tile::Row& row, void* keys, void* values,
+                              u64 first, unsigned count) {
+    if constexpr (Tile::has_values) values = static_cast<typename Tile::Value*>(values) + first;
+    store_tile(tile, row, static_cast<typename Tile::Key*>(keys) + first, values, {}, 0, count);
+}
+
 HIPPRIM_END

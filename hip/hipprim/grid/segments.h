@@ -34,6 +34,24 @@ public:
         }
     }
 
+    HIPPRIM_FN u64 position(u64 boundary) const {
+        u64 found[1];
+        positions(found, [boundary](unsigned) { return boundary; });
+        return found[0];
+    }
+
+    // How many boundaries lie before a position. Even among unsorted offsets, a binary search never
+    // gives less for a later one.
+    HIPPRIM_FN u64 search_boundaries(u64 first) const {
+        if (!given.offsets.items) return boundaries_before(0, first);
+        u64 before = 0;
+        for (u64 step = u64(1) << highest_bit(count + 1); step; step /= 2) {
+            const u64 last = before + step - 1;
+            if ((position(lesser(last, count)) < first) & (last <= count)) before += step;
+        }
+        return before;
+    }
+
     // How many boundaries lie before a tile, which starts at `first`.
     HIPPRIM_FN u64 boundaries_before(u64 tile, u64 first) const {
         if (given.offsets.items) return given.before_tile[tile];

@@ -34,19 +34,25 @@ HIPPRIM_FN void sort_unstably(Array<Key, Count>& keys, const Less& less) {
         [&](unsigned i, unsigned j) { swap_if(less(keys[j], keys[i]), keys[i], keys[j]); });
 }
 
+// Lets any two of a thread's keys trade places.
+struct OneSegment {
+    HIPPRIM_FN bool operator()(unsigned, unsigned) const { return true; }
+};
+
 // Writes where each key came from. Those positions break ties, which makes the network stable.
 // They are not returned: clang 21 for AMD miscompiles a lambda that captures a returned local.
-template <class Key, unsigned Count, class Less>
-HIPPRIM_FN void sort_stably(Array<Key, Count>& keys, Array<u32, Count>& origins, const Less& less) {
+template <class Key, unsigned Count, class Less, class Together = OneSegment>
+HIPPRIM_FN void sort_stably(Array<Key, Count>& keys, Array<u32, Count>& origins, const Less& less,
+                            Together share_segment = {}) {
     HIPPRIM_UNROLL
     for (unsigned i = 0; i < Count; ++i) origins[i] = i;
     merge_exchange<Count>([&](unsigned i, unsigned j) {
-        bool swap;
+        bool swap = share_segment(i, j);
         if constexpr (std::is_same_v<Less, IntegerOrder> && sizeof(Key) <= 4) {
-            swap = (u64(keys[j]) << 32 | origins[j]) < (u64(keys[i]) << 32 | origins[i]);
-        } else {
+            swap &= (u64(keys[j]) << 32 | origins[j]) < (u64(keys[i]) << 32 | origins[i]);
+        } else if (is_built_in<Less> || swap) {
             const bool before = less(keys[j], keys[i]), after = less(keys[i], keys[j]);
-            swap = before | (!after & (origins[j] < origins[i]));
+            swap &= before | (!after & (origins[j] < origins[i]));
         }
         swap_if(swap, keys[i], keys[j]);
         swap_if(swap, origins[i], origins[j]);

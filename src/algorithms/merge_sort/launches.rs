@@ -9,36 +9,15 @@ use hipprim_config::arch::Arch;
 use hipprim_config::config::Sizes;
 
 use super::merge_tree::{Pass, idle_up_to, passes};
-use super::scratch::{PassSlots, flag_words, sample_stride};
+use super::scratch::{flag_words, sample_stride};
+use crate::algorithms::sort::job::Job;
 use crate::error::{Error, Result};
 use crate::plan::kernels::Kernel;
-use crate::plan::length::Length;
-use crate::plan::scratch::Scratch;
-use crate::runtime::call::Call;
 use crate::sys::abi::{
-    hipprim_find_splits_params, hipprim_key_table, hipprim_merge_params, hipprim_merge_pass,
-    hipprim_sort_io, hipprim_sort_tiles_params, hipprim_undo_pass_params,
+    hipprim_find_splits_params, hipprim_merge_params, hipprim_merge_pass, hipprim_sort_io,
+    hipprim_sort_tiles_params, hipprim_undo_pass_params,
 };
 use crate::types::functor::Binding;
-
-/// Null `keys_out` drops the keys, and null `values_in` stands for 0, 1, 2 and so on.
-#[derive(Clone, Copy)]
-pub(super) struct Arrays {
-    pub(super) keys_in: *const c_void,
-    pub(super) keys_out: *mut c_void,
-    pub(super) values_in: *const c_void,
-    pub(super) values_out: *mut c_void,
-}
-
-impl Arrays {
-    pub(super) fn keys(keys_in: *const c_void, keys_out: *mut c_void) -> Self {
-        Self { keys_in, keys_out, values_in: ptr::null(), values_out: ptr::null_mut() }
-    }
-
-    pub(super) fn values(self, values_in: *const c_void, values_out: *mut c_void) -> Self {
-        Self { values_in, values_out, ..self }
-    }
-}
 
 enum Merge {
     OddEven(&'static Kernel),
@@ -46,14 +25,14 @@ enum Merge {
 }
 
 /// The kernels for one length. With those found, nothing but the runtime can fail.
-pub(super) struct Kernels {
+pub(crate) struct Kernels {
     config: MergeSortConfig,
     sort_tiles: &'static Kernel,
     merge: Merge,
 }
 
 impl Kernels {
-    pub(super) fn find(
+    pub(crate) fn find(
         order: &Binding,
         config: MergeSortConfig,
         sizes: Sizes,
@@ -79,41 +58,31 @@ impl Kernels {
     }
 }
 
-/// A sort of items that the kernels move themselves.
-pub(super) struct Launches<'a> {
-    pub(super) call: &'a Call<'a>,
-    pub(super) kernels: &'a Kernels,
-    pub(super) order: Binding<'a>,
-    /// An indirect order's keys.
-    pub(super) key_table: hipprim_key_table,
-    pub(super) sizes: Sizes,
-    pub(super) length: Length,
-    pub(super) arrays: Arrays,
-    pub(super) scratch: Scratch,
-    pub(super) slots: PassSlots,
+pub(crate) struct Launches<'a> {
+    pub(crate) job: &'a Job<'a>,
+    pub(crate) kernels: &'a Kernels,
 }
 
 impl Launches<'_> {
     /// # Safety
     ///
-    /// The arrays must hold `length` items of `sizes`, each output being its own input or apart from
-    /// all. The kernels and the slots must be those for that length and the order.
-    pub(super) unsafe fn run(&self) -> Result<()> {
-        let (config, len) = (&self.kernels.config, self.length.most());
+    /// The job must be sound, and the kernels those for its length and order.
+    pub(crate) unsafe fn run(&self) -> Result<()> {
+        let (config, len) = (&self.kernels.config, self.job.length.most());
         let passes: Vec<Pass> = passes(config, len).collect();
-        let flags = self.scratch.at(self.slots.flags);
+        let flags = self.job.scratch.at(self.job.slots.flags);
         let first = hipprim_sort_tiles_params {
-            io: self.step(self.arrays.keys_in, self.arrays.values_in, &passes, 0),
+            io: self.step(self.job.arrays.keys_in, self.job.arrays.values_in, &passes, 0),
             flags,
             flag_words: match self.kernels.merge {
                 Merge::Path { .. } => flag_words(0),
-                Merge::OddEven(_) if self.order.is_users() => flag_words(len),
+                Merge::OddEven(_) if self.job.order.is_users() => flag_words(len),
                 Merge::OddEven(_) => 0,
             } as u64,
         };
         let tiles = len.div_ceil(config.sort_tile());
         // SAFETY: each block takes one tile of the arrays, and has read it before it writes.
-        unsafe { self.launch(self.kernels.sort_tiles, tiles, config.sort_block_size, &first)? };
+        unsafe { self.job.launch(self.kernels.sort_tiles, tiles, config.sort_block_size, &first)? };
 
         let mut before = first.io;
         for (done, pass) in passes.iter().enumerate() {
@@ -140,9 +109,9 @@ impl Launches<'_> {
             // SAFETY: there is a thread for each item, and its rank is within its own group.
             Merge::OddEven(kernel) => unsafe {
                 let threads = config.odd_even_block_size;
-                self.launch(
+                self.job.launch(
                     kernel,
-                    self.length.most().div_ceil(threads as usize),
+                    self.job.length.most().div_ceil(threads as usize),
                     threads,
                     params,
                 )?;
@@ -150,39 +119,28 @@ impl Launches<'_> {
             // SAFETY: the layout has room for the pass's splits, and the merge clamps them.
             Merge::Path { find_splits, merge } => unsafe {
                 let (blocks, search) = self.search(params, samples);
-                self.launch(find_splits, blocks, config.partition_block_size, &search)?;
+                self.job.launch(find_splits, blocks, config.partition_block_size, &search)?;
                 let blocks = self.merge_blocks(params.pass.tiles as usize);
-                self.launch(merge, blocks, config.merge_block_size, params)?;
+                self.job.launch(merge, blocks, config.merge_block_size, params)?;
             },
         }
-        if !self.order.is_users() {
+        if !self.job.order.is_users() {
             return Ok(());
         }
         let undo = hipprim_undo_pass_params {
             io: params.io,
             contradicted: params.contradicted,
-            key_bytes: self.sizes.key as u32,
-            value_bytes: self.sizes.value as u32,
+            key_bytes: self.job.sizes.key as u32,
+            value_bytes: self.job.sizes.value as u32,
         };
         // SAFETY: it copies what the pass read to where the pass wrote.
         unsafe {
-            self.call.launch_plain(shapes::UNDO_PASS, self.call.device().compute_units(), &undo)
+            self.job.call.launch_plain(
+                shapes::UNDO_PASS,
+                self.job.call.device().compute_units(),
+                &undo,
+            )
         }
-    }
-
-    /// # Safety
-    ///
-    /// As for [`Call::launch`].
-    unsafe fn launch<P>(
-        &self,
-        kernel: &Kernel,
-        blocks: usize,
-        threads: u32,
-        params: &P,
-    ) -> Result<()> {
-        let functors = [self.order.state_pointer(), ptr::from_ref(&self.key_table).cast()];
-        // SAFETY: passed on to the caller.
-        unsafe { self.call.launch(kernel, blocks, threads, params, functors) }
     }
 
     /// Step 0 is the tile sort. Sides alternate so that the last step writes the output.
@@ -193,7 +151,7 @@ impl Launches<'_> {
         passes: &[Pass],
         step: usize,
     ) -> hipprim_sort_io {
-        let Self { arrays, slots, scratch, .. } = *self;
+        let Job { arrays, slots, scratch, .. } = *self.job;
         let steps_after = passes.len() - step;
         let (keys_out, values_out) = if steps_after % 2 == 1 {
             (scratch.bytes_at(slots.keys), scratch.bytes_at(slots.values))
@@ -202,7 +160,7 @@ impl Launches<'_> {
         } else {
             (arrays.keys_out, arrays.values_out)
         };
-        let stride = sample_stride(self.sizes.key);
+        let stride = sample_stride(self.job.sizes.key);
         let takes_samples = steps_after > 0
             && matches!(self.kernels.merge, Merge::Path { .. })
             && self.kernels.config.sort_tile().is_multiple_of(stride);
@@ -211,24 +169,24 @@ impl Launches<'_> {
             keys_out,
             values_in,
             values_out,
-            length: self.length.0,
+            length: self.job.length.0,
             idle_up_to: idle_up_to(passes, step),
             last_up_to: idle_up_to(passes, step + 1),
-            flip: bytemuck::cast(self.order.flip),
+            flip: bytemuck::cast(self.job.order.flip),
             sample_shift: stride.ilog2(),
             samples: if takes_samples { scratch.bytes_at(slots.samples) } else { ptr::null_mut() },
         }
     }
 
     fn describe(&self, pass: Pass) -> hipprim_merge_pass {
-        let tiling = pass.tiling(&self.kernels.config, self.length.most());
+        let tiling = pass.tiling(&self.kernels.config, self.job.length.most());
         hipprim_merge_pass {
             run_len: pass.run_len as u64,
             runs: pass.runs as u32,
             tile_len: tiling.tile_len as u32,
             tiles_per_group: tiling.tiles_per_group as u32,
             tiles: tiling.tiles as u32,
-            splits: self.scratch.at(self.slots.splits),
+            splits: self.job.scratch.at(self.job.slots.splits),
         }
     }
 
@@ -239,12 +197,12 @@ impl Launches<'_> {
         samples: *const c_void,
     ) -> (usize, hipprim_find_splits_params) {
         const RESIDENT_WAVES_PER_UNIT: usize = 32;
-        let (device, tiles) = (self.call.device(), merge.pass.tiles as usize);
+        let (device, tiles) = (self.job.call.device(), merge.pass.tiles as usize);
         // A wave's further tiles are cheaper than its first but follow it, so it gets several only
         // once there are waves enough to fill the device.
         let tiles_per_wave = tiles.div_ceil(device.compute_units() * RESIDENT_WAVES_PER_UNIT);
         let waves_per_block = self.kernels.config.partition_block_size / device.arch().wave_size();
-        let unsorted = self.scratch.at(self.slots.flags);
+        let unsorted = self.job.scratch.at(self.job.slots.flags);
         let (is_first, is_last) = (merge.passes_before == 0, merge.io.last_up_to == u64::MAX);
         let params = hipprim_find_splits_params {
             io: merge.io,
@@ -259,12 +217,12 @@ impl Launches<'_> {
 
     /// With a ring of stages, only as many blocks as fit on the device at once.
     fn merge_blocks(&self, tiles: usize) -> usize {
-        let (config, device) = (&self.kernels.config, self.call.device());
+        let (config, device) = (&self.kernels.config, self.job.call.device());
         if config.stages == 1 {
             return tiles;
         }
         let per_unit =
-            device.arch().lds_bytes() / shapes::merge_lds(config, device.arch(), self.sizes);
+            device.arch().lds_bytes() / shapes::merge_lds(config, device.arch(), self.job.sizes);
         tiles.min(device.compute_units() * per_unit.clamp(1, 8))
     }
 }

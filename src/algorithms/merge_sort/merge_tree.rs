@@ -58,7 +58,7 @@ impl Pass {
 }
 
 /// A bound on any pass's tiles times its runs, which never falls as `len` grows.
-pub(super) fn most_splits(config: &MergeSortConfig, len: u64) -> u64 {
+pub(crate) fn most_splits(config: &MergeSortConfig, len: u64) -> u64 {
     if len <= config.merge_path_above {
         return 0;
     }

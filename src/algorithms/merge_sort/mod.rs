@@ -1,21 +1,17 @@
 //! The stable merge sort.
 
-mod columns;
-mod launches;
-mod merge_tree;
+pub(super) mod launches;
+pub(super) mod merge_tree;
 mod options;
-mod plan;
-mod scratch;
+pub(super) mod scratch;
 
 use bytemuck::Pod;
 
 use crate::error::Result;
 use crate::runtime::slice::DeviceSlice;
 use crate::runtime::stream::Stream;
-use crate::types::index::Index;
 use crate::types::key::Key;
 
-pub use self::columns::{ArgsortColumns, argsort_columns};
 pub use self::options::MergeSort;
 
 /// Sorts `keys` in place, ascending and stably. [`MergeSort`] has the other forms.
@@ -30,13 +26,4 @@ pub fn merge_sort_pairs<K: Key, V: Pod>(
     values: &mut DeviceSlice<V>,
 ) -> Result<()> {
     MergeSort::new().pairs(stream, keys, values)
-}
-
-/// Writes the indices that would sort `keys`, ascending and stably.
-pub fn argsort<K: Key, I: Index>(
-    stream: &Stream,
-    keys: &DeviceSlice<K>,
-    indices: &mut DeviceSlice<I>,
-) -> Result<()> {
-    MergeSort::new().argsort(stream, keys, indices)
 }

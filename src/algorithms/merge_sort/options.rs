@@ -6,12 +6,13 @@ use bytemuck::Pod;
 use hipprim_config::algorithms::merge_sort::config::MergeSortConfig;
 use hipprim_config::arch::Arch;
 
-use super::launches::Arrays;
-use super::plan::{Payload, SortPlan};
+use crate::algorithms::sort::job::Arrays;
+use crate::algorithms::sort::plan::{Method, Payload, SortRequest};
 use crate::error::Result;
 use crate::plan::layout::Layout;
 use crate::plan::operands::equal_lengths;
 use crate::plan::options::{Options, shared_options};
+use crate::plan::scratch::LayoutBuilder;
 use crate::runtime::call::Operand;
 use crate::runtime::slice::DeviceSlice;
 use crate::runtime::stream::Stream;
@@ -169,7 +170,7 @@ impl<'s, C, L> MergeSort<'s, C, L> {
     where
         C: Comparator<K>,
     {
-        Ok(self.plan(Payload::Values(size_of::<V>()), len, arch).layout()?.0)
+        self.request(Payload::Values(size_of::<V>()), len).layout(arch)
     }
 
     /// The scratch for [`argsort`](Self::argsort).
@@ -177,7 +178,7 @@ impl<'s, C, L> MergeSort<'s, C, L> {
     where
         C: Comparator<K>,
     {
-        Ok(self.plan(Payload::Indices(IndexType::of::<I>()), len, arch).layout()?.0)
+        self.request(Payload::Indices(IndexType::of::<I>()), len).layout(arch)
     }
 
     /// The config that the tuning table gives. `V` is `()` for keys alone, and the index type for
@@ -186,7 +187,7 @@ impl<'s, C, L> MergeSort<'s, C, L> {
     where
         C: Comparator<K>,
     {
-        self.plan(Payload::Values(size_of::<V>()), len, arch).configs.default_for(len)
+        self.request(Payload::Values(size_of::<V>()), len).configs(arch).default_for(len)
     }
 
     /// Every config that the tuning table has for these types, at any length or on request.
@@ -194,14 +195,15 @@ impl<'s, C, L> MergeSort<'s, C, L> {
     where
         C: Comparator<K>,
     {
-        self.plan(Payload::Values(size_of::<V>()), 0, arch).configs.built()
+        self.request(Payload::Values(size_of::<V>()), 0).configs(arch).built()
     }
 
-    fn plan<'a, K: Pod>(&'a self, payload: Payload, len: usize, arch: &'a Arch) -> SortPlan<'a>
+    fn request<K: Pod>(&self, payload: Payload, len: usize) -> SortRequest<'_>
     where
         C: Comparator<K>,
     {
-        SortPlan::new(self.order.binding(), size_of::<K>(), payload, len, arch, self.options.config)
+        let method = Method::Merge(self.options.config);
+        SortRequest { order: self.order.binding(), key_bytes: size_of::<K>(), payload, len, method }
     }
 
     fn run<K: Pod>(
@@ -215,12 +217,13 @@ impl<'s, C, L> MergeSort<'s, C, L> {
         C: Comparator<K>,
     {
         let len = equal_lengths(operands)?;
-        let plan = self.plan(payload, len, stream.device().arch());
-        let ((layout, slots), kernels) = (plan.layout()?, plan.kernels()?);
+        let request = self.request(payload, len);
+        let (layout, plan) =
+            LayoutBuilder::build(len, |parts| request.plan(parts, stream.device().arch()))?;
         self.options.run(stream, operands, &layout, |call, scratch| {
             // SAFETY: the operands have the plan's types and length, and each output is borrowed
             // mutably, so it is either its own input or apart from all of them.
-            unsafe { plan.run(call, &kernels, arrays, self.options.length(len), (scratch, slots)) }
+            unsafe { plan.run(call, scratch, arrays, self.options.length(len)) }
         })
     }
 }

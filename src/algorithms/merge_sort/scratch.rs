@@ -5,33 +5,29 @@ use hipprim_config::config::Sizes;
 use crate::plan::scratch::{LayoutBuilder, Slot};
 
 #[derive(Clone, Copy)]
-pub(super) struct PassSlots {
-    pub(super) keys: Slot,
+pub(crate) struct PassSlots {
+    pub(crate) keys: Slot,
     /// In place of an output, if the keys are dropped.
-    pub(super) second_keys: Slot,
-    pub(super) values: Slot,
-    pub(super) samples: Slot,
-    pub(super) splits: Slot<u64>,
-    pub(super) flags: Slot<u64>,
+    pub(crate) second_keys: Slot,
+    pub(crate) values: Slot,
+    pub(crate) samples: Slot,
+    pub(crate) splits: Slot<u64>,
+    pub(crate) flags: Slot<u64>,
 }
 
 /// Sparse enough to keep the scratch within 2% of the data.
-pub(super) fn sample_stride(key_bytes: usize) -> usize {
-    match key_bytes {
-        ..4 => 256,
-        4..=8 => 128,
-        _ => 64,
-    }
+pub(crate) fn sample_stride(key_bytes: usize) -> usize {
+    if key_bytes < 4 { 256 } else { 128 }
 }
 
 /// Whether the tiles were out of order, whether the comparator has contradicted itself, and then a
 /// bit for each place in the output that the odd-even merge must claim.
-pub(super) fn flag_words(claims: usize) -> usize {
+pub(crate) fn flag_words(claims: usize) -> usize {
     2 + claims.div_ceil(64)
 }
 
 impl PassSlots {
-    pub(super) fn new(
+    pub(crate) fn new(
         parts: &mut LayoutBuilder,
         len: usize,
         sizes: Sizes,

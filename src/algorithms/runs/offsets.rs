@@ -1,26 +1,31 @@
 //! Where the runs of a table's equal rows start.
 
+use std::ptr;
+
+use hipprim_config::algorithms::columns::MARK_ROW_CHANGES;
 use hipprim_config::algorithms::runs::MARK_CHANGES;
 use hipprim_config::arch::Arch;
 
+use crate::algorithms::columns::row_keys::{RowKey, RowKeys};
 use crate::algorithms::scan_by_key::heads::marks_at;
 use crate::algorithms::select::plan::{Compaction, count_operand, runs_of};
 use crate::error::Result;
 use crate::plan::launch::map_blocks;
 use crate::plan::layout::Layout;
-use crate::plan::operands::equal_lengths;
 use crate::plan::options::{Options, shared_options, with_exact_outputs};
 use crate::plan::scratch::{LayoutBuilder, Slot};
 use crate::runtime::buffer::Buffer;
 use crate::runtime::slice::DeviceSlice;
 use crate::runtime::stream::Stream;
-use crate::sys::abi::{hipprim_compact_params, hipprim_mark_changes_params};
+use crate::sys::abi::{
+    hipprim_compact_params, hipprim_mark_changes_params, hipprim_row_keys_params,
+};
 use crate::types::column::Column;
 use crate::types::index::{Index, IndexType, indices_of};
 
 /// Waits for the start of each run of rows that tie in every column's order, and then the number of
 /// rows: offsets for [`Segments::from_offsets`](crate::Segments::from_offsets). As in SQL, NaNs group
-/// together. [`SegmentOffsets`] does not wait.
+/// together, and so do nulls. [`SegmentOffsets`] does not wait.
 ///
 /// ```
 /// use hipprim::{Buffer, Column, Device};
@@ -65,8 +70,8 @@ impl<L> SegmentOffsets<'_, L> {
         offsets: &mut DeviceSlice<J>,
         count: &mut DeviceSlice<I>,
     ) -> Result<()> {
-        let mut operands = columns.iter().map(Column::operand).collect::<Result<Vec<_>>>()?;
-        let len = if columns.is_empty() { 0 } else { equal_lengths(&operands)? };
+        let len = columns.first().map_or(Ok(0), Column::rows)?;
+        let mut operands = Column::operands(columns, "columns", len)?;
         IndexType::of::<J>().check_holds(len)?;
         operands.extend([("offsets", offsets.span()), count_operand(count, len)?]);
         let ((layout, compaction, marks), length) =
@@ -76,14 +81,26 @@ impl<L> SegmentOffsets<'_, L> {
         // both outputs are borrowed mutably.
         self.options.run(stream, &operands, &layout, |call, scratch| unsafe {
             let marks = scratch.bytes_at(marks);
-            for (place, column) in columns.iter().enumerate() {
-                let params = hipprim_mark_changes_params {
-                    keys: operands[place].1.address,
-                    marks: marks.cast(),
-                    length: length.0,
-                    keeps_marks: (place > 0).into(),
-                };
-                call.launch_map(&column.order, MARK_CHANGES, map_blocks(len), &params)?;
+            for (place, key) in RowKeys::of_columns(columns).0.into_iter().enumerate() {
+                let keeps_marks = (place > 0).into();
+                match key {
+                    RowKey::Made(params) => {
+                        let params = hipprim_row_keys_params {
+                            keeps_marks,
+                            ..params.writing(ptr::null(), length, marks)
+                        };
+                        call.launch_plain(MARK_ROW_CHANGES, map_blocks(len), &params)?;
+                    }
+                    RowKey::Own { keys, order, .. } => {
+                        let params = hipprim_mark_changes_params {
+                            keys,
+                            marks: marks.cast(),
+                            length: length.0,
+                            keeps_marks,
+                        };
+                        call.launch_map(&order, MARK_CHANGES, map_blocks(len), &params)?;
+                    }
+                }
             }
             let params = hipprim_compact_params {
                 starts: indices_of(offsets),

@@ -12,6 +12,7 @@ macro_rules! algorithms {
 }
 
 algorithms! {
+    columns,
     fill,
     merge,
     merge_sort,
@@ -20,7 +21,10 @@ algorithms! {
     runs,
     scan_by_key,
     search,
+    segmented_sort,
     segments,
     select,
     sequence,
+    sort,
+    top_k,
 }

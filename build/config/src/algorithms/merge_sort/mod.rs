@@ -52,19 +52,25 @@ pub fn merge_path(config: &MergeSortConfig, sizes: Sizes) -> Shape {
     )
 }
 
-fn instances(functor: &Functor, target: &Target) -> Result<Vec<Instance>, Unfit> {
-    let Functor { role: Role::Comparator, name, item, .. } = functor else {
-        return Ok(functor.if_none(&[UNDO_PASS]));
-    };
-    let (key, key_bytes, less) = if item.bytes > MAX_MOVED_KEY_BYTES {
+/// The C++ types for `MOVED_VALUE_BYTES`.
+pub(super) const VALUES: [&str; 3] = ["hipprim::Nothing", "u32", "u64"];
+
+/// The type and size of a comparator's keys as they are moved, and the order of those.
+pub(super) fn moved_keys(Functor { name, item, .. }: &Functor) -> (&str, usize, String) {
+    if item.bytes > MAX_MOVED_KEY_BYTES {
         ("u64", 8, format!("hipprim::IndirectOrder<{}, {name}>", item.name))
     } else {
-        (item.name.as_str(), item.bytes, name.clone())
-    };
+        (&item.name, item.bytes, name.clone())
+    }
+}
+
+pub(super) fn instances(functor: &Functor, target: &Target) -> Result<Vec<Instance>, Unfit> {
+    if functor.role != Role::Comparator {
+        return Ok(functor.if_none(&[UNDO_PASS]));
+    }
+    let (key, key_bytes, less) = moved_keys(functor);
     let mut instances = vec![Instance::new(FIND_SPLITS, &[&key, &less])];
-    for (value_bytes, value) in
-        MOVED_VALUE_BYTES.into_iter().zip(["hipprim::Nothing", "u32", "u64"])
-    {
+    for (value_bytes, value) in MOVED_VALUE_BYTES.into_iter().zip(VALUES) {
         let sizes = Sizes { key: key_bytes, value: value_bytes };
         let instance = |shape: Shape| {
             let mut arguments: Vec<&dyn Display> = vec![&key, &value, &less];
@@ -110,6 +116,6 @@ pub(super) fn tile_bytes(sizes: Sizes, threads: u32, items: u32, pieces: u32) ->
 }
 
 /// An `Arrival`.
-fn arrival_bytes(pieces: u32) -> usize {
+pub(super) fn arrival_bytes(pieces: u32) -> usize {
     20 * pieces as usize + 24
 }

@@ -1,0 +1,85 @@
+//! The segmented sort's kernels, whose tiles are those of the merge sort's longest passes.
+
+use super::merge_sort::config::MergeSortConfig;
+use super::merge_sort::{MOVED_VALUE_BYTES, VALUES, arrival_bytes, moved_keys, tile_bytes};
+use crate::arch::Arch;
+use crate::check::shrink_tile;
+use crate::config::Sizes;
+use crate::description::{Description, Functor, Instance, Role, Target, Unfit};
+use crate::shape::Shape;
+use crate::table::Table;
+
+pub(super) const DESCRIPTION: Description =
+    Description { name: "segmented_sort", format: None, instances };
+
+/// Shares the segments out among tiles. It takes no functor.
+pub const PACK_SEGMENTS: Shape = Shape::new("PackSegments", &[]);
+
+/// Marks out the tiles of a pass over the long segments.
+pub const SPLIT_SEGMENTS: Shape = Shape::new("SplitSegments", &[]);
+
+/// Follows each pass with a user's comparator. It takes no functor.
+pub const UNDO_SEGMENTS: Shape = Shape::new("UndoSegments", &[]);
+
+/// The most that a pass merges.
+pub const RUNS: u32 = 8;
+
+/// The one shape of every step, for keys and values of given sizes.
+#[derive(Clone, Copy)]
+pub struct Tile {
+    sizes: Sizes,
+    threads: u32,
+    items: u32,
+}
+
+impl Tile {
+    /// A thread keeps its row's heads in one word, which bounds the items.
+    pub fn new(table: &Table, arch: &Arch, sizes: Sizes) -> Self {
+        let config: MergeSortConfig = table.config(arch, sizes, u64::MAX);
+        let mut tile = Self {
+            sizes,
+            threads: config.merge_block_size,
+            items: config.merge_items_per_thread.min(63),
+        };
+        while tile.lds_bytes() > arch.lds_bytes() && shrink_tile(&mut tile.threads, &mut tile.items)
+        {
+        }
+        tile
+    }
+
+    /// Each pair of runs may leave a thread part idle.
+    pub fn items(&self) -> usize {
+        ((self.threads - RUNS / 2) * self.items) as usize
+    }
+
+    /// The first step.
+    pub fn sort(&self) -> Shape {
+        Shape::new("SortSegments", &[self.threads, self.items, self.sizes.value as u32])
+    }
+
+    /// A pass over the long segments.
+    pub fn merge(&self) -> Shape {
+        Shape { kernel: "MergeSegments", ..self.sort() }
+    }
+
+    fn lds_bytes(&self) -> usize {
+        let extents = 4 * self.threads as usize;
+        tile_bytes(self.sizes, self.threads, self.items, RUNS) + arrival_bytes(RUNS) + extents
+    }
+}
+
+fn instances(functor: &Functor, target: &Target) -> Result<Vec<Instance>, Unfit> {
+    if functor.role != Role::Comparator {
+        return Ok(functor.if_none(&[PACK_SEGMENTS, UNDO_SEGMENTS]));
+    }
+    let (key, key_bytes, less) = moved_keys(functor);
+    let mut instances = vec![Instance::new(SPLIT_SEGMENTS, &[&key, &less])];
+    for (value_bytes, value) in MOVED_VALUE_BYTES.into_iter().zip(VALUES) {
+        let tile =
+            Tile::new(target.table, target.arch, Sizes { key: key_bytes, value: value_bytes });
+        instances.extend([tile.sort(), tile.merge()].map(|shape| {
+            Instance::of_shape(shape, &[&key, &value, &less]).with_lds(tile.lds_bytes())
+        }));
+    }
+    Ok(instances)
+}

@@ -1,0 +1,36 @@
+// Folds one number from each thread.
+#pragma once
+
+#include "hipprim/wave/scan.h"
+
+HIPPRIM_BEGIN
+
+// Lives in shared memory. A barrier must lie between two uses.
+template <class T, unsigned Threads>
+class BlockFold {
+    static constexpr unsigned waves = Threads / wave_size;
+
+public:
+    struct Folds {
+        T through_thread, of_all;
+    };
+
+    // Called by the whole block, with an operator that commutes.
+    template <class Op>
+    HIPPRIM_FN Folds operator()(T own, const Op& op) {
+        Folds folds{wave_scan(own, lane_index(), op), T()};
+        if (lane_index() == wave_size - 1) by_wave[wave_index()] = folds.through_thread;
+        block_barrier();
+        HIPPRIM_UNROLL
+        for (unsigned wave = 0; wave < waves; ++wave) {
+            if (wave < wave_index()) folds.through_thread = op(by_wave[wave], folds.through_thread);
+            folds.of_all = wave ? op(folds.of_all, by_wave[wave]) : by_wave[0];
+        }
+        return folds;
+    }
+
+private:
+    T by_wave[waves];
+};
+
+HIPPRIM_END

@@ -1,0 +1,98 @@
+// Turns a table's rows into keys that one sort takes at once, or marks where those keys change.
+#pragma once
+
+#include "hipprim/grid/map.h"
+#include "hipprim/kernels/columns/strings.h"
+#include "hipprim/kernels/merge_sort/kernels.h"
+
+HIPPRIM_BEGIN
+
+// An unsigned number in the field's order: zeros tie, and NaNs come last.
+HIPPRIM_FN u64 rank_of(const hipprim_field& field, u64 bits) {
+    const u64 sign = u64(1) << (field.bits - 1), all = 2 * sign - 1;
+    const u64 key = (bits ^ field.flip) & all, size = key & (sign - 1);
+    if (!field.infinity) return key;
+    return size > field.infinity ? all : key == size ? sign + size : sign - size;
+}
+
+// The first field ends up highest.
+template <unsigned Count>
+HIPPRIM_FN Array<u64, Count> pack_fields(const hipprim_row_keys_params& params,
+                                         const u64 (&rows)[Count]) {
+    Array<u64, Count> keys{};
+    HIPPRIM_NO_UNROLL
+    for (unsigned which = 0; which < params.field_count; ++which) {
+        const hipprim_field field = params.fields[which];
+        u64 bits[Count] = {};
+        with_word(field.bits / 8, [&](auto zero) {
+            if constexpr (sizeof zero <= 8) {
+                HIPPRIM_UNROLL
+                for (unsigned i = 0; i < Count; ++i)
+                    bits[i] = load_words<decltype(zero), 1>(
+                        static_cast<const char*>(field.items) + rows[i] * field.stride, 0);
+            }
+        });
+        HIPPRIM_UNROLL
+        for (unsigned i = 0; i < Count; ++i) {
+            const bool is_real = is_valid(field.validity, rows[i]);
+            const u64 rank = field.bits == 1 ? rank_of(field, is_real)
+                             : is_real       ? rank_of(field, bits[i])
+                                             : 0;
+            keys[i] = keys[i] << (field.bits - 1) << 1 | rank;
+        }
+    }
+    return keys;
+}
+
+struct MakeRowKeys : MapKernel {
+    using Params = hipprim_row_keys_params;
+    using Functor = Nothing;
+
+    HIPPRIM_FN static void run(const Params& params, Nothing, Shared&, GridPosition grid) {
+        const u64 len = length_of(params.length), first = grid.block * tile;
+        if (first >= len) return;
+        const auto place = [&](unsigned turn) {
+            return lesser(first + offset_in_tile(turn), len - 1);
+        };
+        u64 rows[turns];
+        HIPPRIM_UNROLL
+        for (unsigned turn = 0; turn < turns; ++turn) rows[turn] = place(turn);
+        if (params.rows.items) load_indices(params.rows, rows, place);
+
+        const auto keys = pack_fields(params, rows);
+        with_word(params.key_bytes, [&](auto zero) {
+            using Word = decltype(zero);
+            HIPPRIM_UNROLL
+            for (unsigned turn = 0; turn < turns; ++turn) {
+                if (first + offset_in_tile(turn) >= len) continue;
+                if constexpr (sizeof zero == sizeof(hipprim_string_key))
+                    static_cast<hipprim_string_key*>(params.output)[place(turn)] = {
+                        String(params.strings, rows[turn]).prefix(), rows[turn]};
+                else
+                    static_cast<Word*>(params.output)[place(turn)] = Word(keys[turn]);
+            }
+        });
+    }
+};
+
+struct MarkRowChanges : MapKernel {
+    using Params = hipprim_row_keys_params;
+    using Functor = Nothing;
+
+    HIPPRIM_FN static void run(const Params& params, Nothing, Shared&, GridPosition grid) {
+        const u64 len = length_of(params.length);
+        HIPPRIM_NO_UNROLL
+        for (unsigned turn = 0; turn < turns; ++turn) {
+            const u64 row = grid.block * tile + offset_in_tile(turn),
+                      rows[] = {row - (row > 0), row};
+            if (row >= len) return;
+            const auto keys = pack_fields(params, rows);
+            const bool changes = params.field_count ? keys[0] != keys[1]
+                                                    : compare(String(params.strings, rows[0]),
+                                                              String(params.strings, row), 0) != 0;
+            if (changes || !params.keeps_marks) static_cast<u8*>(params.output)[row] = changes;
+        }
+    }
+};
+
+HIPPRIM_END

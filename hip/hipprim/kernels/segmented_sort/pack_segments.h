@@ -1,0 +1,66 @@
+// Shares the segments out among tiles.
+#pragma once
+
+#include "hipprim/grid/map.h"
+#include "hipprim/grid/segments.h"
+#include "hipprim/kernels/segmented_sort/long_tiles.h"
+#include "hipprim/wave/lanes.h"
+
+HIPPRIM_BEGIN
+
+// A thread for each window. That is one row or no longer than a tile, so only its last segment may
+// not fit.
+struct PackSegments : MapKernel {
+    using Params = hipprim_segment_sort_params;
+    using Functor = Nothing;
+
+    HIPPRIM_FN static void run(const Params& params, Nothing, Shared&, GridPosition grid) {
+        const Segments segments(params.segments, length_of(params.length));
+        const u64 window = grid.block * max_threads + thread_index();
+        hipprim_packed_tile last{};
+        if (window < params.windows) last = pack(params, segments, window);
+        // The wave lists each long segment's tiles together.
+        for (LaneMask lanes = ballot(last.count > params.tile_len); lanes; lanes &= lanes - 1)
+            list(params, broadcast(last.first, lowest_bit(lanes)),
+                 broadcast(last.count, lowest_bit(lanes)));
+    }
+
+    // Returns the last segment, if it lies apart.
+    HIPPRIM_FN static hipprim_packed_tile pack(const Params& params, const Segments& segments,
+                                               u64 window) {
+        const auto segments_before = [&](u64 later_window) {
+            return lesser(segments.search_boundaries(later_window * params.window_len),
+                          segments.count);
+        };
+        const auto stretch = [&](u64 first_segment, u64 end_segment) {
+            const u64 first = segments.position(first_segment),
+                      end = segments.position(end_segment);
+            return hipprim_packed_tile{segments.start + first, greater(end, first) - first,
+                                       first_segment, end_segment - first_segment};
+        };
+        const u64 first = segments_before(window), end = segments_before(window + 1);
+        hipprim_packed_tile together = stretch(first, end), apart{};
+        if (together.count > params.tile_len) {
+            together = stretch(first, end - 1), apart = stretch(end - 1, end);
+            together.count = lesser<u64>(together.count, params.tile_len);
+        }
+        params.packed_tiles[window] = together;
+        params.packed_tiles[params.windows + window] =
+            choose(apart.count > params.tile_len, hipprim_packed_tile{}, apart);
+        return apart;
+    }
+
+    HIPPRIM_FN static void list(const Params& params, u64 start, u64 len) {
+        const u64 tiles = (len - 1) / params.tile_len + 1;
+        const unsigned levels = highest_bit(tiles - 1) + 1, lane = lane_index();
+        u64 entry = 0;
+        if (lane == 0) entry = fetch_add(&params.long_segments->tiles, tiles);
+        entry = broadcast(entry, 0);
+        if (lane < passes_for(levels)) store_relaxed(&params.long_segments->needs_pass[lane], 1);
+        for (u64 index = lane; index < clamped_rest<u64>(params.room, entry, tiles);
+             index += wave_size)
+            params.long_tiles[entry + index] = {start, len, u32(index), levels};
+    }
+};
+
+HIPPRIM_END

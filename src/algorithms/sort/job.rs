@@ -1,0 +1,74 @@
+//! What every method of sorting is given: items of the sizes that kernels move themselves.
+
+use std::ffi::c_void;
+use std::ptr;
+
+use hipprim_config::config::Sizes;
+
+use crate::algorithms::merge_sort::scratch::PassSlots;
+use crate::error::Result;
+use crate::plan::kernels::Kernel;
+use crate::plan::length::Length;
+use crate::plan::scratch::Scratch;
+use crate::runtime::call::Call;
+use crate::sys::abi::hipprim_key_table;
+use crate::types::functor::Binding;
+
+/// Null `keys_out` drops the keys, and null `values_in` stands for 0, 1, 2 and so on.
+#[derive(Clone, Copy)]
+pub(crate) struct Arrays {
+    pub(crate) keys_in: *const c_void,
+    pub(crate) keys_out: *mut c_void,
+    pub(crate) values_in: *const c_void,
+    pub(crate) values_out: *mut c_void,
+}
+
+impl Arrays {
+    pub(crate) fn keys(keys_in: *const c_void, keys_out: *mut c_void) -> Self {
+        Self { keys_in, keys_out, values_in: ptr::null(), values_out: ptr::null_mut() }
+    }
+
+    pub(crate) fn values(self, values_in: *const c_void, values_out: *mut c_void) -> Self {
+        Self { values_in, values_out, ..self }
+    }
+}
+
+/// It is sound if its arrays hold `length` items of `sizes`, each output being its own input or apart
+/// from all, and its slots were laid out for those.
+#[derive(Clone, Copy)]
+pub(crate) struct Job<'a> {
+    pub(crate) call: &'a Call<'a>,
+    pub(crate) order: Binding<'a>,
+    /// An indirect order's keys.
+    pub(crate) key_table: hipprim_key_table,
+    pub(crate) sizes: Sizes,
+    pub(crate) length: Length,
+    pub(crate) arrays: Arrays,
+    pub(crate) scratch: Scratch,
+    pub(crate) slots: PassSlots,
+}
+
+impl Job<'_> {
+    /// Where the sorted keys go, even if the caller drops them.
+    pub(crate) fn keys_out(&self) -> *mut c_void {
+        let own = self.arrays.keys_out;
+        if own.is_null() { self.scratch.bytes_at(self.slots.second_keys) } else { own }
+    }
+
+    /// Launches one of the order's kernels.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Call::launch`].
+    pub(crate) unsafe fn launch<P>(
+        &self,
+        kernel: &Kernel,
+        blocks: usize,
+        threads: u32,
+        params: &P,
+    ) -> Result<()> {
+        let functors = [self.order.state_pointer(), ptr::from_ref(&self.key_table).cast()];
+        // SAFETY: passed on to the caller.
+        unsafe { self.call.launch(kernel, blocks, threads, params, functors) }
+    }
+}

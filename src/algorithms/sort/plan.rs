@@ -1,0 +1,221 @@
+//! Fits a sort of any types to the kernels, which move only small keys and 4- or 8-byte values.
+//! Anything else is sorted through indices, and then gathered once.
+
+use std::ptr;
+
+use hipprim_config::algorithms::merge_sort::config::MergeSortConfig;
+use hipprim_config::algorithms::merge_sort::{MAX_MOVED_KEY_BYTES, MOVED_VALUE_BYTES};
+use hipprim_config::arch::Arch;
+use hipprim_config::config::Sizes;
+
+use super::counting::Counting;
+use super::job::{Arrays, Job};
+use crate::algorithms::merge_sort::launches::{Kernels, Launches};
+use crate::algorithms::merge_sort::merge_tree::most_splits;
+use crate::algorithms::merge_sort::scratch::PassSlots;
+use crate::algorithms::segmented_sort::launches::SegmentTiles;
+use crate::algorithms::sequence::launch_sequence;
+use crate::error::Result;
+use crate::plan::configs::Configs;
+use crate::plan::layout::Layout;
+use crate::plan::length::Length;
+use crate::plan::operands::Array;
+use crate::plan::scratch::{LayoutBuilder, Scratch, Slot};
+use crate::runtime::call::Call;
+use crate::sys::abi::{hipprim_key_table, hipprim_segments};
+use crate::types::functor::Binding;
+use crate::types::index::IndexType;
+
+/// What goes with the keys.
+#[derive(Clone, Copy)]
+pub(crate) enum Payload {
+    /// Of so many bytes each.
+    Values(usize),
+    /// An argsort's: they are made on the way, and the keys are not output.
+    Indices(IndexType),
+}
+
+/// How the caller wants it sorted.
+#[derive(Clone, Copy)]
+pub(crate) enum Method {
+    /// With this config, or else the table's.
+    Merge(Option<MergeSortConfig>),
+    /// By counting, if the order allows, from this length or else from where that pays.
+    Fastest(Option<usize>),
+    Within(hipprim_segments),
+}
+
+/// A sort before it has a place in the scratch.
+#[derive(Clone, Copy)]
+pub(crate) struct SortRequest<'a> {
+    pub(crate) order: Binding<'a>,
+    pub(crate) key_bytes: usize,
+    pub(crate) payload: Payload,
+    pub(crate) len: usize,
+    pub(crate) method: Method,
+}
+
+#[derive(Clone, Copy)]
+enum Steps {
+    Merge,
+    Count(Counting),
+    Within(hipprim_segments, SegmentTiles),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct SortPlan<'a> {
+    request: SortRequest<'a>,
+    configs: Configs<'a, MergeSortConfig>,
+    steps: Steps,
+    indices: Slot,
+    passes: PassSlots,
+    unsorted_copy: Slot,
+}
+
+impl<'a> SortRequest<'a> {
+    /// Whether the keys are too large to move, so that their `u64` indices stand in for them.
+    fn keys_stay(&self) -> bool {
+        self.key_bytes > MAX_MOVED_KEY_BYTES
+    }
+
+    /// That of the indices in the scratch, if there are any.
+    fn index_type(&self) -> IndexType {
+        if self.keys_stay() { IndexType::of::<u64>() } else { IndexType::holding(self.len) }
+    }
+
+    /// The bytes of a key and of a value as the passes move them, and as they are gathered at the
+    /// end: 0 for those that are not.
+    fn sizes(&self) -> (Sizes, Sizes) {
+        let (key, nothing) = (self.key_bytes, Sizes { key: 0, value: 0 });
+        let (value, gathered) = match self.payload {
+            Payload::Indices(index) => (index.bytes, nothing),
+            Payload::Values(value) if self.keys_stay() => (0, Sizes { key, value }),
+            Payload::Values(value) if MOVED_VALUE_BYTES.contains(&value) => (value, nothing),
+            Payload::Values(value) => (self.index_type().bytes, Sizes { key: 0, value }),
+        };
+        (Sizes { key: if self.keys_stay() { 8 } else { key }, value }, gathered)
+    }
+
+    pub(crate) fn configs(&self, arch: &'a Arch) -> Configs<'a, MergeSortConfig> {
+        let chosen = if let Method::Merge(config) = self.method { config } else { None };
+        Configs::new(&self.order, arch, self.sizes().0, chosen)
+    }
+
+    pub(crate) fn layout(self, arch: &'a Arch) -> Result<Layout> {
+        Ok(LayoutBuilder::build(self.len, |parts| self.plan(parts, arch))?.0)
+    }
+
+    /// Also checks the config and the index type.
+    pub(crate) fn plan(self, parts: &mut LayoutBuilder, arch: &'a Arch) -> Result<SortPlan<'a>> {
+        let (Self { order, len, .. }, (moved, gathered), configs) =
+            (self, self.sizes(), self.configs(arch));
+        if let Payload::Indices(index) = self.payload {
+            index.check_holds(len)?;
+        }
+        let splits = configs.most_up_to(len, most_splits)?;
+        let odd_even_len = |config: &MergeSortConfig, len: u64| len.min(config.merge_path_above);
+        let claims = if order.is_users() { configs.most_up_to(len, odd_even_len)? } else { 0 };
+        let indices = if self.keys_stay() || gathered.value > 0 { len } else { 0 };
+        let indices = parts.array("indices", indices, self.index_type().bytes);
+        let (passes, steps) = parts.temporary(|parts| -> Result<_> {
+            let outputs_keys = matches!(self.payload, Payload::Values(_));
+            let passes = PassSlots::new(parts, len, moved, splits, claims, outputs_keys);
+            let steps = match self.method {
+                Method::Merge(_) => Steps::Merge,
+                Method::Fastest(from) => {
+                    Counting::new(parts, &order, moved, len, from, configs.arch)?
+                        .map_or(Steps::Merge, Steps::Count)
+                }
+                Method::Within(segments) => Steps::Within(
+                    segments,
+                    SegmentTiles::new(parts, &order, moved, len, configs.arch)?,
+                ),
+            };
+            Ok((passes, steps))
+        })?;
+        let unsorted_copy = parts.array("unsorted copy", len, gathered.key.max(gathered.value));
+        Ok(SortPlan { request: self, configs, steps, indices, passes, unsorted_copy })
+    }
+}
+
+impl SortPlan<'_> {
+    /// # Safety
+    ///
+    /// `arrays` and `length` must have this plan's types and length, each output being its own input
+    /// or apart from all. `scratch` must have the layout that this is part of.
+    pub(crate) unsafe fn run(
+        &self,
+        call: &Call,
+        scratch: Scratch,
+        arrays: Arrays,
+        length: Length,
+    ) -> Result<()> {
+        let (request, indices) = (&self.request, scratch.bytes_at(self.indices));
+        let ((moved, gathered), len, index) = (request.sizes(), request.len, request.index_type());
+        // A segmented sort would number the items from their segments' starts.
+        let numbers_first =
+            request.keys_stay() || (gathered.value > 0 && matches!(self.steps, Steps::Within(..)));
+        let moved_arrays = if request.keys_stay() {
+            let keys_out = if arrays.keys_out.is_null() { ptr::null_mut() } else { indices };
+            Arrays { keys_in: indices, keys_out, ..arrays }
+        } else if gathered.value > 0 {
+            arrays.values(if numbers_first { indices } else { ptr::null() }, indices)
+        } else {
+            arrays
+        };
+        let key_table = hipprim_key_table { keys: arrays.keys_in, len: len as u64 };
+        let job = Job {
+            call,
+            order: request.order,
+            key_table,
+            sizes: moved,
+            length,
+            arrays: moved_arrays,
+            scratch,
+            slots: self.passes,
+        };
+        // SAFETY: the layout has room for the indices, and those arrays have the moved sizes.
+        unsafe {
+            if numbers_first {
+                launch_sequence(call, index.at(indices), length)?;
+            }
+            self.sort(&job)?;
+        }
+
+        let keys = (gathered.key, arrays.keys_in, arrays.keys_out);
+        let values = (gathered.value, arrays.values_in, arrays.values_out);
+        for (item_bytes, input, output) in [keys, values].into_iter().filter(|array| array.0 > 0) {
+            let mut source = Array { address: input.cast_mut(), len, item_bytes };
+            // SAFETY: the layout has room for the copy, which keeps a gather in place from reading
+            // its own output.
+            unsafe {
+                if input == output {
+                    call.copy_items(source, length, scratch.bytes_at(self.unsorted_copy))?;
+                    source.address = scratch.bytes_at(self.unsorted_copy);
+                }
+                call.gather(source, index.at(indices), length, output)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// # Safety
+    ///
+    /// The job must be sound, and this plan's.
+    unsafe fn sort(&self, job: &Job) -> Result<()> {
+        // SAFETY: passed on to the caller.
+        unsafe {
+            match &self.steps {
+                Steps::Within(segments, tiles) => tiles.run(job, *segments),
+                Steps::Count(counting) if Counting::can_move(job) => counting.run(job),
+                _ => {
+                    let (config, len) =
+                        (self.configs.for_call(self.request.len)?, self.request.len);
+                    let kernels =
+                        Kernels::find(&job.order, config, job.sizes, len, self.configs.arch)?;
+                    Launches { job, kernels: &kernels }.run()
+                }
+            }
+        }
+    }
+}
