@@ -6,18 +6,17 @@
 
 namespace {
 
-template <class Key, class Value = NoValue>
+template <class Key, class Value = NoValue, int Bits = 8 * sizeof(Key)>
 int radix(PeerCall* call) {
     const Key* const in = static_cast<Key*>(call->keys_in);
     Key* const out = static_cast<Key*>(call->keys_out);
     if constexpr (std::is_empty_v<Value>) {
         return cub::DeviceRadixSort::SortKeys(call->scratch, call->scratch_bytes, in, out,
-                                              u32(call->len), 0, 8 * sizeof(Key), call->stream);
+                                              u32(call->len), 0, Bits, call->stream);
     } else {
-        return cub::DeviceRadixSort::SortPairs(call->scratch, call->scratch_bytes, in, out,
-                                               static_cast<Value*>(call->values_in),
-                                               static_cast<Value*>(call->values_out),
-                                               u32(call->len), 0, 8 * sizeof(Key), call->stream);
+        return cub::DeviceRadixSort::SortPairs(
+            call->scratch, call->scratch_bytes, in, out, static_cast<Value*>(call->values_in),
+            static_cast<Value*>(call->values_out), u32(call->len), 0, Bits, call->stream);
     }
 }
 
@@ -39,6 +38,12 @@ extern "C" PeerFunction PEER(others)(const char* name) {
                                {"radix f64", radix<double>},
                                {"radix u32+u32", radix<u32, u32>},
                                {"radix u64+u64", radix<u64, u64>},
+                               {"radix u8", radix<u8>},
+                               {"radix u16", radix<u16>},
+                               {"radix u16+u32", radix<u16, u32>},
+                               {"radix f32+u32", radix<float, u32>},
+                               {"radix u64+u32", radix<u64, u32>},
+                               {"radix u64+u32:20", radix<u64, u32, 20>},
                                {"sum i32+f32", sum<i32, float>},
                                {"sum i64+f64", sum<i64, double>},
                            });

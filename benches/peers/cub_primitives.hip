@@ -1,12 +1,16 @@
-// CUB's other calls. Segments' offsets are the keys, and 32-bit lengths are its fastest.
+// CUB's other calls. Segments' offsets are the keys, or a sort's `count`, and 32-bit lengths are
+// its fastest.
 #include <cub/device/device_merge.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_run_length_encode.cuh>
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
+#include <cub/device/device_segmented_sort.cuh>
 #include <cub/device/device_select.cuh>
 #if __has_include(<cub/device/device_find.cuh>)
 #include <cub/device/device_find.cuh>
+#include <cub/device/device_topk.cuh>
+#include <cuda/iterator>
 #endif
 
 #include "peer.h"
@@ -41,7 +45,20 @@ extern "C" PeerFunction PEER(primitives)(const char* name) {
             PRIMITIVE("merge", u32,
                       cub::DeviceMerge::MergeKeys(scratch, bytes, keys, int(m), keys + m,
                                                   int(n - m), keys_out, Less(), stream)),
+            PRIMITIVE("segmented_sort", u32,
+                      cub::DeviceSegmentedSort::StableSortPairs(scratch, bytes, keys, keys_out,
+                                                                values, values_out, int(n), int(m),
+                                                                count, count + 1, stream)),
 #if __has_include(<cub/device/device_find.cuh>)
+            PRIMITIVE(
+                "top_k", u32,
+                cub::DeviceTopK::MaxPairs(
+                    scratch, bytes, (float*)keys, (float*)keys_out, cuda::counting_iterator<u32>(0),
+                    values_out, int(n), int(m),
+                    cuda::std::execution::env{
+                        cuda::stream_ref{stream},
+                        cuda::execution::require(cuda::execution::determinism::not_guaranteed,
+                                                 cuda::execution::output_ordering::unsorted)})),
             PRIMITIVE("lower_bound", u32,
                       cub::DeviceFind::LowerBound(scratch, bytes, keys, int(m), values, int(n),
                                                   values_out, Less(), stream)),

@@ -1,4 +1,5 @@
-// rocPRIM's other calls, with their default configs. Segments' offsets are the keys.
+// rocPRIM's other calls, with their default configs. Segments' offsets are the keys, or a sort's
+// `count`.
 #include "peer.h"
 
 #include <rocprim/rocprim.hpp>
@@ -48,6 +49,10 @@ extern "C" PeerFunction PEER(primitives)(const char* name) {
             PRIMITIVE("merge_pairs", u32,
                       rocprim::merge(scratch, bytes, keys, keys + m, keys_out, values, values + m,
                                      values_out, m, n - m, Less(), stream)),
+            PRIMITIVE("segmented_sort", u32,
+                      rocprim::segmented_radix_sort_pairs(scratch, bytes, keys, keys_out, values,
+                                                          values_out, u32(n), u32(m), count,
+                                                          count + 1, 0, 32, stream)),
             PRIMITIVE("lower_bound", u32,
                       rocprim::lower_bound(scratch, bytes, keys, values, values_out, m, n, Less(),
                                            stream)),

@@ -33,6 +33,13 @@ pub enum Pattern {
     OrganPipe,
     /// Each magnitude is as likely as any other, so small keys repeat heavily.
     Skewed,
+    /// Floats around zero.
+    Bell,
+    Below2To20,
+    /// One huge key among those.
+    Outlier,
+    /// Half are random, and half one of four.
+    Hot,
 }
 
 impl Pattern {
@@ -47,7 +54,19 @@ impl Pattern {
     ];
 
     pub fn name(self) -> &'static str {
-        ["random", "sorted", "reversed", "equal", "16-keys", "organ-pipe", "skewed"][self as usize]
+        [
+            "random",
+            "sorted",
+            "reversed",
+            "equal",
+            "16-keys",
+            "organ-pipe",
+            "skewed",
+            "bell",
+            "20-bit",
+            "outlier",
+            "hot",
+        ][self as usize]
     }
 
     pub fn key<K: FromBits>(self, index: usize, len: usize) -> K {
@@ -61,6 +80,12 @@ impl Pattern {
             Self::SixteenKeys => hash(hash(index) % 16),
             Self::OrganPipe => index.min(len - index),
             Self::Skewed => hash(index) >> (63 - hash(!index) % key_bits),
+            Self::Bell => {
+                (0..12).map(|part| hash(12 * index + part) as i64 / 12).sum::<i64>() as u64
+            }
+            Self::Outlier if index == len / 3 => u64::MAX,
+            Self::Below2To20 | Self::Outlier => hash(index) >> 44,
+            Self::Hot => hash(if hash(!index) % 2 == 0 { index } else { hash(index) % 4 }),
         })
     }
 }

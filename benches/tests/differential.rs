@@ -183,7 +183,7 @@ fn the_other_calls_on_the_benchmarks_inputs() {
         case.len == 1 << 16 && !case.name.starts_with("sort/") && !case.name.starts_with("scan/")
     });
     cases.retain(|case| case.contenders(stream.device()).contains(&Contender::Peer));
-    assert!(cases.len() >= 26, "only {} cases have a peer", cases.len());
+    assert!(cases.len() >= 37, "only {} cases have a peer", cases.len());
     for case in cases {
         case.checked(&stream).unwrap();
     }

@@ -4,6 +4,8 @@ mod merge_sort;
 mod primitives;
 mod runtime;
 mod scan_by_key;
+mod sort;
+mod sorts_in_parts;
 
 use anyhow::Result;
 use hipprim_config::table::Section;
@@ -17,5 +19,11 @@ pub struct Suite {
     pub tune: fn(&Tuner) -> Result<Option<Section>>,
 }
 
-pub const ALL: &[Suite] =
-    &[merge_sort::SUITE, scan_by_key::SUITE, primitives::SUITE, runtime::SUITE];
+pub const ALL: &[Suite] = &[
+    merge_sort::SUITE,
+    scan_by_key::SUITE,
+    primitives::SUITE,
+    sort::SUITE,
+    sorts_in_parts::SUITE,
+    runtime::SUITE,
+];

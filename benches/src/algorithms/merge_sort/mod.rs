@@ -2,7 +2,7 @@
 
 mod by_model;
 mod by_timing;
-mod workload;
+pub mod workload;
 
 use anyhow::Result;
 use bytemuck::Pod;

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use bytemuck::{Pod, bytes_of};
-use hipprim::{Buffer, Comparator, MergeSort, MergeSortConfig, Stream};
+use hipprim::{Buffer, Comparator, MergeSort, MergeSortConfig, Sort, SortKey, Stream};
 
 use crate::cases::Extent;
 use crate::inputs::{FromBits, Pattern, generate, payload};
@@ -25,10 +25,14 @@ impl<K: Pod, V: Pod> Pairs<K, V> {
     }
 }
 
+type OtherSort<K, V> = fn(&Stream, &mut Buffer<u8>, &mut Pairs<K, V>) -> hipprim::Result<()>;
+
 pub struct SortWorkload<K, V, C> {
     stream: Stream,
     order: C,
     config: Option<MergeSortConfig>,
+    /// Takes the merge sort's place.
+    other_sort: Option<OtherSort<K, V>>,
     extent: Extent,
     hundredth: Buffer<u64>,
     scratch: Buffer<u8>,
@@ -80,6 +84,7 @@ impl<K: FromBits, V: Pod + Send, C: Comparator<K> + Copy> SortWorkload<K, V, C> 
             stream: stream.clone(),
             order,
             config: None,
+            other_sort: None,
             extent: Extent::Whole,
             hundredth: stream.upload(&[len as u64 / 100])?,
             scratch,
@@ -93,6 +98,18 @@ impl<K: FromBits, V: Pod + Send, C: Comparator<K> + Copy> SortWorkload<K, V, C> 
 
     pub fn on(self, extent: Extent) -> Self {
         Self { extent, ..self }
+    }
+}
+
+impl<K: SortKey, V: Pod, C> SortWorkload<K, V, C> {
+    /// With the sort that picks its own method.
+    pub fn by_fastest(self) -> Result<Self> {
+        let layout =
+            Sort::new().layout::<K, V>(self.input.keys.len(), self.stream.device().arch())?;
+        let sort: OtherSort<K, V> = |stream, scratch, Pairs { keys, values }| {
+            Sort::new().scratch(scratch).pairs(stream, keys, values)
+        };
+        Ok(Self { scratch: self.stream.zeros(layout.size())?, other_sort: Some(sort), ..self })
     }
 }
 
@@ -121,6 +138,9 @@ impl<K: Pod, V: Pod, C: Comparator<K> + Copy> Workload for SortWorkload<K, V, C>
     fn run(&mut self, contender: Contender) -> Result<()> {
         match contender {
             Contender::Hipprim => {
+                if let Some(sort) = self.other_sort {
+                    return Ok(sort(&self.stream, &mut self.scratch, &mut self.work)?);
+                }
                 let sort = self
                     .config
                     .into_iter()

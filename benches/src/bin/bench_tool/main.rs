@@ -16,7 +16,7 @@ use hipprim_bench::workload::Contender;
 use regex_lite::Regex;
 
 /// Shorter cases mostly time the CPU's launches, which vary too much to guard.
-const GUARDED: &str = r"/(random|16|one|f32|u32|half|skewed)/2\^(20|24)$";
+const GUARDED: &str = r"/(random|16|one|f32|u32|half|skewed|~512|64-of-1x)/2\^(20|24)$";
 
 /// hipprim's measuring tools. They run on the device that HIPPRIM_DEVICE names.
 #[derive(Parser)]
