@@ -76,6 +76,7 @@ fn groups(with_candidates: bool) -> Vec<Vec<KernelSet>> {
                 role,
                 name: format!("hipprim::{functor}"),
                 item: item.clone(),
+                second_item: None,
                 operand: item.clone(),
             },
             with_candidates: with_candidates && is_tuned,

@@ -17,8 +17,11 @@ pub(crate) fn given(name: &str) -> Result<String> {
     env::var(name).context(format_args!("{name}, which Cargo sets for build scripts"))
 }
 
+/// But not what this script writes itself, or it would run every time.
 pub(crate) fn watch(path: &Path) {
-    println!("cargo::rerun-if-changed={}", path.display());
+    if !out_dir().is_ok_and(|own| path.starts_with(own)) {
+        println!("cargo::rerun-if-changed={}", path.display());
+    }
 }
 
 pub(crate) fn read(path: &Path) -> Result<String> {

@@ -1,4 +1,4 @@
-//! Builds [hipprim](https://docs.rs/hipprim)'s kernels for your own comparators and operators.
+//! Builds [hipprim](https://docs.rs/hipprim)'s kernels for your own comparators, operators and maps.
 //! Call [`Functors`] from your `build.rs`.
 
 mod built_in;
@@ -6,6 +6,8 @@ mod cargo;
 mod cpp_source;
 mod error;
 mod flags;
+mod functor;
+mod functor_library;
 mod functors;
 mod gpus;
 mod header;
@@ -18,6 +20,7 @@ mod mock;
 mod preprocessed;
 mod probe;
 mod runtime_library;
+mod rust;
 mod rust_source;
 mod targets;
 mod toolchain;
@@ -28,10 +31,12 @@ mod wrapper;
 pub use error::Error;
 pub use functors::Functors;
 
-/// For hipprim's own build scripts. It may change in any release.
+/// For hipprim's own build scripts and macros. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::built_in::build_library;
+    pub use crate::rust::modules::variable_for;
+    pub use crate::rust::signatures::KINDS;
     pub use crate::toolchain::Toolchain;
     pub use hipprim_config::arch::Backend;
 }

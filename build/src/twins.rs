@@ -44,12 +44,20 @@ pub(crate) fn check_state(functor: &str, state_bytes: usize, init_bytes: usize) 
     )))
 }
 
-/// C++ for the code of a parameter's type that cannot hold every `operand`, or else 0.
-pub(crate) fn lossy_parameter(functor: &str, operand: &str) -> String {
-    format!("hipprim::probe::lossy_parameter<{functor}, {operand}>")
+/// For each operand, C++ for the code of its parameter's type if that cannot hold it, or else 0.
+pub(crate) fn lossy_parameters(functor: &str, operands: &[&str]) -> Vec<String> {
+    let ask = |operand: &str, position: String| {
+        format!("hipprim::probe::lossy_parameter<{functor}, {operand}, hipprim::probe::{position}>")
+    };
+    match *operands {
+        [first, second] => {
+            vec![ask(first, format!("Before<{second}>")), ask(second, format!("After<{first}>"))]
+        }
+        _ => vec![ask(operands[0], "Sole".into())],
+    }
 }
 
-/// `code` is the value of [`lossy_parameter`]: a letter, and the bits above it.
+/// `code` is a value of [`lossy_parameters`]: a letter, and the bits above it.
 pub(crate) fn check_parameters(functor: &str, operand: &str, code: usize) -> Result<()> {
     let parameter = match (code as u8, code >> 8) {
         (0, _) => return Ok(()),

@@ -42,16 +42,26 @@ struct Only {
 template <class T>
 HIPPRIM_FN T& some();
 
-template <class Functor, class Operand, class T, unsigned Position, class = void>
+// The parameter that is being asked about, and the call's other operand.
+struct Sole {};
+template <class Second>
+struct Before {};
+template <class First>
+struct After {};
+
+template <class Functor, class T, class Position, class = void>
 constexpr bool takes = false;
 
-template <class Functor, class Operand, class T>
-constexpr bool takes<Functor, Operand, T, 0,
-                     decltype(void(some<Functor>()({some<Only<T>>()}, some<Operand>())))> = true;
+template <class Functor, class T>
+constexpr bool takes<Functor, T, Sole, decltype(void(some<Functor>()({some<Only<T>>()})))> = true;
 
-template <class Functor, class Operand, class T>
-constexpr bool takes<Functor, Operand, T, 1,
-                     decltype(void(some<Functor>()(some<Operand>(), {some<Only<T>>()})))> = true;
+template <class Functor, class T, class Second>
+constexpr bool takes<Functor, T, Before<Second>,
+                     decltype(void(some<Functor>()({some<Only<T>>()}, some<Second>())))> = true;
+
+template <class Functor, class T, class First>
+constexpr bool takes<Functor, T, After<First>,
+                     decltype(void(some<Functor>()(some<First>(), {some<Only<T>>()})))> = true;
 
 // The first letter of the type's Rust name, and its bits above that.
 template <class T>
@@ -60,28 +70,23 @@ constexpr unsigned code_of = sizeof(T) << 11 | (std::is_same_v<T, bool>  ? 'b'
                                                 : room_of<T>().is_signed ? 'i'
                                                                          : 'u');
 
-template <class Functor, class Operand, unsigned Position, class... Numbers>
+template <class Functor, class Operand, class Position, class... Numbers>
 constexpr unsigned lossy_among() {
     constexpr Room needed = room_of<Operand>();
     unsigned code = 0;
     if constexpr (needed.digits > 0) {
-        if (takes<Functor, Operand, Operand, Position>) return 0;
-        if (((takes<Functor, Operand, Numbers, Position> && room_of<Numbers>().holds(needed)) ||
-             ...))
+        if (takes<Functor, Operand, Position>) return 0;
+        if (((takes<Functor, Numbers, Position> && room_of<Numbers>().holds(needed)) || ...))
             return 0;
-        ((code = takes<Functor, Operand, Numbers, Position> ? code_of<Numbers> : code), ...);
+        ((code = takes<Functor, Numbers, Position> ? code_of<Numbers> : code), ...);
     }
     return code;
 }
 
-template <class Functor, class Operand, unsigned Position>
-constexpr unsigned lossy_at =
+template <class Functor, class Operand, class Position>
+constexpr unsigned lossy_parameter =
     lossy_among<Functor, Operand, Position, bool, char, i8, u8, i16, u16, i32, u32, long,
                 unsigned long, long long, unsigned long long, i128, u128, f32, f64>();
-
-template <class Functor, class Operand>
-constexpr unsigned lossy_parameter =
-    lossy_at<Functor, Operand, 0> ? lossy_at<Functor, Operand, 0> : lossy_at<Functor, Operand, 1>;
 
 }  // namespace probe
 HIPPRIM_END

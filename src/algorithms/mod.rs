@@ -16,3 +16,4 @@ pub(crate) mod select;
 pub(crate) mod sequence;
 pub(crate) mod sort;
 pub(crate) mod top_k;
+pub(crate) mod transform;

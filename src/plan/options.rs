@@ -53,7 +53,19 @@ impl<'s, C, L> Options<'s, C, L> {
         }
     }
 
-    /// Runs `work` in a call on `operands`, with the caller's scratch, once checked, or else the stream's.
+    /// Runs `work` in a call on `operands` and the count.
+    pub(crate) fn call(
+        &self,
+        stream: &Stream,
+        operands: &[Operand],
+        work: impl FnOnce(&Call) -> Result<()>,
+    ) -> Result<()> {
+        let count = self.count.as_ref().map(|(span, _)| ("count", span));
+        count.iter().try_for_each(check_one_item)?;
+        stream.call(&[operands, count.as_slice()].concat(), work)
+    }
+
+    /// The same with the caller's scratch, once checked, or else the stream's.
     pub(crate) fn run(
         &self,
         stream: &Stream,
@@ -63,14 +75,14 @@ impl<'s, C, L> Options<'s, C, L> {
     ) -> Result<()> {
         let own = self.scratch.as_deref().map(DeviceSlice::span);
         own.iter().try_for_each(|own| check_scratch(own, layout))?;
-        let count = self.count.as_ref().map(|(span, _)| ("count", span));
-        count.iter().try_for_each(check_one_item)?;
-        let all: Vec<Operand> =
-            operands.iter().copied().chain(count).chain(own.map(|own| ("scratch", own))).collect();
-        stream.call(&all, |call| match own {
-            Some(own) => work(call, Scratch(own.address)),
-            None => call.with_stream_scratch(layout.size(), |base| work(call, Scratch(base))),
-        })
+        self.call(
+            stream,
+            &[operands, own.map(|own| ("scratch", own)).as_slice()].concat(),
+            |call| match own {
+                Some(own) => work(call, Scratch(own.address)),
+                None => call.with_stream_scratch(layout.size(), |base| work(call, Scratch(base))),
+            },
+        )
     }
 }
 

@@ -603,3 +603,11 @@ pub struct hipprim_take_first_params {
     pub word_bytes: u32,
     pub words_per_item: u32,
 }
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_transform_params {
+    pub a: *const ::std::os::raw::c_void,
+    pub b: *const ::std::os::raw::c_void,
+    pub output: *mut ::std::os::raw::c_void,
+    pub length: hipprim_length,
+}

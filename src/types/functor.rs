@@ -1,4 +1,4 @@
-//! The traits through which comparators, operators and equalities name their kernels.
+//! The traits through which comparators, operators, equalities, maps and predicates name their kernels.
 
 use std::ffi::c_void;
 
@@ -7,6 +7,7 @@ use bytemuck::Pod;
 use crate::plan::kernels::KernelSet;
 
 /// Vouches for a C++ functor. Implement it for the functor's Rust twin, which holds its state.
+/// [`functors`](crate::functors) implements it for those written in Rust.
 ///
 /// # Safety
 ///
@@ -21,10 +22,10 @@ pub unsafe trait Functor: Pod {}
 ///
 /// # Safety
 ///
-/// Only hipprim and [`include_functors!`](crate::include_functors) may implement this.
+/// Only hipprim and its macros may implement this.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a comparator for `{K}`",
-    note = "numbers have a built-in order; for other keys, name a comparator in build.rs with hipprim-build"
+    note = "numbers have a built-in order; for other keys, write a `#[comparator]` in a `#[hipprim::functors]` module"
 )]
 pub unsafe trait Comparator<K: Pod> {
     #[doc(hidden)]
@@ -36,7 +37,7 @@ pub unsafe trait Comparator<K: Pod> {
 ///
 /// # Safety
 ///
-/// Only hipprim and [`include_functors!`](crate::include_functors) may implement this.
+/// Only hipprim and its macros may implement this.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an operator for `{V}`",
     note = "`hipprim::op` lists the types of each built-in operator"
@@ -58,17 +59,65 @@ pub(crate) fn output_bytes<V: Pod, O: Operator<V>>(_: &O) -> usize {
 ///
 /// # Safety
 ///
-/// Only hipprim and [`include_functors!`](crate::include_functors) may implement this.
+/// Only hipprim and its macros may implement this.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an equality for `{K}`",
-    note = "numbers have a built-in equality; for other keys, name one in build.rs with hipprim-build"
+    note = "numbers have a built-in equality; for other keys, write an `#[equality]` in a `#[hipprim::functors]` module"
 )]
 pub unsafe trait Equality<K: Pod> {
     #[doc(hidden)]
     fn binding(&self) -> Binding<'_>;
 }
 
-/// Makes the functors that your `build.rs` names through `hipprim-build` usable in hipprim's calls.
+/// Makes an item from each `T`: one of your own [`Functor`]s.
+///
+/// # Safety
+///
+/// Only hipprim's macros may implement this.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a map for `{T}`",
+    note = "mark a method with `#[map]` in a `#[hipprim::functors]` module"
+)]
+pub unsafe trait Map<T: Pod> {
+    /// What it makes.
+    type Output: Pod;
+
+    #[doc(hidden)]
+    fn binding(&self) -> Binding<'_>;
+}
+
+/// Makes an item from each `A` and `B`: one of your own [`Functor`]s.
+///
+/// # Safety
+///
+/// Only hipprim's macros may implement this.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a map for `{A}` and `{B}`",
+    note = "mark a method with `#[map]` in a `#[hipprim::functors]` module"
+)]
+pub unsafe trait ZipMap<A: Pod, B: Pod> {
+    /// What it makes.
+    type Output: Pod;
+
+    #[doc(hidden)]
+    fn binding(&self) -> Binding<'_>;
+}
+
+/// Says whether to keep a `T`: one of your own [`Functor`]s.
+///
+/// # Safety
+///
+/// Only hipprim's macros may implement this.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a predicate for `{T}`",
+    note = "mark a method with `#[predicate]` in a `#[hipprim::functors]` module"
+)]
+pub unsafe trait Predicate<T: Pod> {
+    #[doc(hidden)]
+    fn binding(&self) -> Binding<'_>;
+}
+
+/// Makes the C++ functors that your `build.rs` names through `hipprim-build` usable in hipprim's calls.
 ///
 /// Call it once, in a module where the Rust twin of each named type is in scope.
 #[macro_export]

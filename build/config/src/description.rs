@@ -23,8 +23,18 @@ pub enum Role {
     Comparator,
     Equality,
     Operator,
+    Map,
+    ZipMap,
+    Predicate,
     /// Stands for the kernels that take no functor.
     None,
+}
+
+impl Role {
+    /// Whether a functor sees only an item or two at a time, and so needs few kernels.
+    pub fn is_elementwise(self) -> bool {
+        !matches!(self, Self::Comparator | Self::Operator)
+    }
 }
 
 /// A C++ type and its size.
@@ -43,7 +53,9 @@ pub struct Functor {
     pub name: String,
     /// The items that it is for.
     pub item: Type,
-    /// What its call takes. Only an operator's can differ from the items.
+    /// A zip's other items.
+    pub second_item: Option<Type>,
+    /// What an operator works in, or a map gives. For others it is the item.
     pub operand: Type,
 }
 

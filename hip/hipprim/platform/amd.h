@@ -136,6 +136,13 @@ HIPPRIM_FN const Params& reread(const Params&) {
     return *(const Params*)arguments;
 }
 
+template <class Float>
+HIPPRIM_FN Float rounded_product(Float a, Float b) {
+    Float product = a * b;
+    asm("" : "+v"(product));
+    return product;
+}
+
 HIPPRIM_FN float half_to_float(u16 bits) { return __builtin_bit_cast(_Float16, bits); }
 HIPPRIM_FN u16 float_to_half(float value) { return __builtin_bit_cast(u16, _Float16(value)); }
 

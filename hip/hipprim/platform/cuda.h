@@ -101,6 +101,9 @@ HIPPRIM_FN const Params& reread(const Params& params) {
     return params;
 }
 
+HIPPRIM_FN f32 rounded_product(f32 a, f32 b) { return __fmul_rn(a, b); }
+HIPPRIM_FN f64 rounded_product(f64 a, f64 b) { return __dmul_rn(a, b); }
+
 HIPPRIM_FN float half_to_float(u16 bits) {
     float value;
     asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));

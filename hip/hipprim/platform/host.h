@@ -116,6 +116,12 @@ const Params& reread(const Params& params) {
     return params;
 }
 
+template <class Float>
+Float rounded_product(Float a, Float b) {
+    const volatile Float product = a * b;
+    return product;
+}
+
 inline float half_to_float(u16 bits) {
     const int exponent = bits >> 10 & 31, fraction = bits & 1023;
     const float magnitude = exponent == 0   ? std::ldexp(float(fraction), -24)

@@ -17,6 +17,7 @@
 //   recomputed()                its argument; what follows from it is worked out again, not kept in
 //                               scalar registers from earlier
 //   reread()                    a kernel's Params; they are loaded again, for the same reason
+//   rounded_product()           never fused with an addition that follows
 //   half_to_float(), float_to_half()
 //   has_bulk_copy, BulkArrival, bulk_store() and its fence and wait
 //                               copies that go on in the background, in aligned 16-byte units

@@ -22,6 +22,7 @@ fn instances(functor: &Functor, target: &Target) -> Result<Vec<Instance>, Unfit>
         role: Role::Comparator,
         name: "hipprim::StringOrder".into(),
         item: key.clone(),
+        second_item: None,
         operand: key,
     };
     let mut instances = merge_sort::instances(&order, target)?;

@@ -27,4 +27,5 @@ algorithms! {
     sequence,
     sort,
     top_k,
+    transform,
 }

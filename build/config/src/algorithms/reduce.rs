@@ -18,7 +18,7 @@ pub fn reduce_segments(arch: &Arch, output_bytes: usize) -> Shape {
 }
 
 fn instances(functor: &Functor, target: &Target) -> Result<Vec<Instance>, Unfit> {
-    let Functor { role, name, item, operand } = functor;
+    let Functor { role, name, item, operand, .. } = functor;
     if *role != Role::Operator || operand.bytes > MAX_OUTPUT_BYTES {
         return Ok(Vec::new());
     }

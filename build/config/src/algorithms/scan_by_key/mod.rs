@@ -28,7 +28,7 @@ pub fn scan(config: &ScanByKeyConfig) -> Shape {
 }
 
 fn instances(functor: &Functor, target: &Target) -> Result<Vec<Instance>, Unfit> {
-    let Functor { role, name, item, operand } = functor;
+    let Functor { role, name, item, operand, .. } = functor;
     let mut instances = Vec::new();
     if *role == Role::Equality {
         instances.push(Instance::new(MARK_HEADS, &[&item.name, name]));

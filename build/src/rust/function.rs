@@ -1,0 +1,322 @@
+//! Translates one function. Each value gets a C++ statement of its own, so C++'s precedence and order
+//! of evaluation never come into it.
+
+use proc_macro2::Span;
+use syn::spanned::Spanned;
+use syn::{Block, Expr, Local, Pat, Stmt};
+
+use super::inference::{Class, Inference};
+use super::items::{Items, MAX_BYTES, name_of};
+use super::literals::Literal;
+use super::signatures::Function;
+use super::types::Type;
+use super::{Result, refuse};
+
+/// What becomes a C++ function, by its place in the module.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Callee {
+    Constant(usize),
+    Function(usize),
+}
+
+impl Callee {
+    pub(super) fn name(self) -> String {
+        match self {
+            Self::Constant(place) => format!("constant{place}"),
+            Self::Function(place) => format!("function{place}"),
+        }
+    }
+}
+
+/// C++ that has no effects.
+#[derive(Clone)]
+pub(super) struct Value {
+    pub(super) code: String,
+    pub(super) of: Type,
+    /// Whether it is part of a variable that can be assigned to.
+    pub(super) may_change: bool,
+}
+
+/// What can be written only once the function's types are settled.
+pub(super) enum Blank {
+    Type(Type),
+    Literal(Literal, Type),
+}
+
+/// Lies on both sides of a blank's number in the text.
+const BLANK: char = '`';
+
+pub(super) struct Body<'a> {
+    pub(super) items: &'a Items<'a>,
+    pub(super) functions: &'a [Function<'a>],
+    struct_sizes: &'a [usize],
+    /// What `Self` means.
+    pub(super) owner: Option<usize>,
+    pub(super) result: Type,
+    pub(super) types: Inference,
+    /// Those in scope, the innermost last.
+    pub(super) variables: Vec<(String, Value)>,
+    pub(super) calls: Vec<(Callee, Span)>,
+    /// Whether the code so far always returns, or leaves its loop.
+    pub(super) diverges: bool,
+    pub(super) loops: usize,
+    pub(super) depth: usize,
+    /// Of the expression being read.
+    pub(super) span: Span,
+    text: String,
+    blanks: Vec<(Blank, Span)>,
+    names: usize,
+}
+
+impl<'a> Body<'a> {
+    /// Returns the C++, and what it calls.
+    pub(super) fn translate(
+        items: &'a Items,
+        functions: &'a [Function],
+        struct_sizes: &'a [usize],
+        callee: Callee,
+    ) -> Result<(String, Vec<(Callee, Span)>)> {
+        let (owner, result, span) = match callee {
+            Callee::Function(place) => (
+                functions[place].owner,
+                functions[place].result.clone(),
+                functions[place].signature.ident.span(),
+            ),
+            Callee::Constant(place) => {
+                let constant = &items.constants[place];
+                (
+                    constant.owner,
+                    items.read_type(constant.written_type, constant.owner)?,
+                    constant.name.span(),
+                )
+            }
+        };
+        let mut body = Self {
+            items,
+            functions,
+            struct_sizes,
+            owner,
+            result,
+            types: Inference::default(),
+            variables: Vec::new(),
+            calls: Vec::new(),
+            diverges: false,
+            loops: 0,
+            depth: 0,
+            span,
+            text: String::new(),
+            blanks: Vec::new(),
+            names: 0,
+        };
+        let (result, mut parameters) = (body.cpp_type(&body.result.clone()), Vec::new());
+        let value = match callee {
+            Callee::Constant(place) => body.value(items.constants[place].value)?,
+            Callee::Function(place) => {
+                for (pattern, of) in &functions[place].parameters {
+                    let given = Value { code: body.new_name(), of: of.clone(), may_change: false };
+                    parameters.push(format!("const {}& {}", body.cpp_type(of), given.code));
+                    match pattern {
+                        Some(pattern) => body.bind(pattern, given)?,
+                        None => body.declare(
+                            "self".into(),
+                            given,
+                            functions[place]
+                                .signature
+                                .receiver()
+                                .is_some_and(|own| own.mutability.is_some()),
+                        ),
+                    }
+                }
+                body.block(functions[place].body, None)?
+            }
+        };
+        body.write_return(&value)?;
+        let text = format!(
+            "\nHIPPRIM_FN {result} {}({}) {{\n{}}}\n",
+            callee.name(),
+            parameters.join(", "),
+            body.text
+        );
+        Ok((body.fill_blanks(&text)?, body.calls))
+    }
+
+    fn fill_blanks(&self, text: &str) -> Result<String> {
+        let fill = |(blank, at): &(Blank, Span)| match blank {
+            Blank::Literal(literal, of) => literal.in_cpp(&self.types.finish(of), at),
+            Blank::Type(of) => {
+                let settled = self.types.finish(of);
+                self.check_size(&settled, at).map(|()| settled.in_cpp())
+            }
+        };
+        let filled = self.blanks.iter().map(fill).collect::<Result<Vec<_>>>()?;
+        let pieces = text.split(BLANK).enumerate();
+        Ok(pieces
+            .map(|(place, piece)| {
+                piece
+                    .parse()
+                    .ok()
+                    .filter(|_| place % 2 == 1)
+                    .map_or(piece, |number: usize| &filled[number])
+            })
+            .collect())
+    }
+
+    pub(super) fn check_size(&self, of: &Type, at: &Span) -> Result<()> {
+        let (mut innermost, mut count, mut depth) = (of, 1usize, 0);
+        while let Type::Array(item, len) = innermost {
+            (innermost, count, depth) = (item, count.saturating_mul(*len), depth + 1);
+        }
+        let item_bytes = match innermost {
+            Type::Integer(integer) => integer.bits() as usize / 8,
+            Type::Float(bits) => *bits as usize / 8,
+            Type::Struct(place, _) => self.struct_sizes[*place].max(1),
+            _ => 1,
+        };
+        if depth <= 8 && count.saturating_mul(item_bytes) <= MAX_BYTES {
+            Ok(())
+        } else {
+            refuse(
+                at,
+                format!("this array is too large; keep it to {MAX_BYTES} bytes and 8 dimensions"),
+            )
+        }
+    }
+
+    pub(super) fn blank(&mut self, blank: Blank) -> String {
+        self.blanks.push((blank, self.span));
+        format!("{BLANK}{}{BLANK}", self.blanks.len() - 1)
+    }
+
+    pub(super) fn cpp_type(&mut self, of: &Type) -> String {
+        self.blank(Blank::Type(of.clone()))
+    }
+
+    pub(super) fn new_name(&mut self) -> String {
+        self.names += 1;
+        format!("v{}", self.names)
+    }
+
+    pub(super) fn write(&mut self, line: impl AsRef<str>) {
+        self.text.extend([line.as_ref(), "\n"]);
+    }
+
+    /// Gives the result of `code` a name.
+    pub(super) fn compute(&mut self, of: Type, code: impl AsRef<str>) -> Value {
+        let (cpp_type, name) = (self.cpp_type(&of), self.new_name());
+        self.write(format!("{cpp_type} {name} = {};", code.as_ref()));
+        Value { code: name, of, may_change: false }
+    }
+
+    pub(super) fn unit() -> Value {
+        Value { code: "hipprim::Nothing()".into(), of: Type::Unit, may_change: false }
+    }
+
+    /// One whose type is still open: for branches to write, or that is never reached.
+    pub(super) fn unwritten(&mut self) -> Value {
+        let of = self.types.fresh(Class::Unknown);
+        self.compute(of, "{}")
+    }
+
+    pub(super) fn expect(&mut self, found: &Type, wanted: &Type, at: &impl Spanned) -> Result<()> {
+        if self.types.unify(found, wanted) {
+            return Ok(());
+        }
+        let [found, wanted] = [found, wanted].map(|of| self.types.describe(of));
+        refuse(at, format!("this is {found}, but must be {wanted}; convert numbers with `as`"))
+    }
+
+    pub(super) fn assign(&mut self, place: &Value, value: &Value, at: &impl Spanned) -> Result<()> {
+        self.write(format!("{} = {};", place.code, value.code));
+        self.expect(&value.of, &place.of, at)
+    }
+
+    pub(super) fn write_return(&mut self, value: &Value) -> Result<()> {
+        self.write(format!("return {};", value.code));
+        self.expect(&value.of, &self.result.clone(), &self.span.clone())
+    }
+
+    fn declare(&mut self, name: String, value: Value, is_mutable: bool) {
+        let value = if is_mutable {
+            Value { may_change: true, ..self.compute(value.of, value.code) }
+        } else {
+            value
+        };
+        self.variables.push((name, value));
+    }
+
+    pub(super) fn bind(&mut self, pattern: &Pat, value: Value) -> Result<()> {
+        match pattern {
+            Pat::Wild(_) => {}
+            Pat::Type(typed) => {
+                self.expect(&value.of, &self.items.read_type(&typed.ty, self.owner)?, typed)?;
+                self.bind(&typed.pat, value)?;
+            }
+            Pat::Ident(name) if name.by_ref.is_none() && name.subpat.is_none() => {
+                let is_mutable = name.mutability.is_some() || value.may_change;
+                self.declare(name_of(&name.ident), value, is_mutable);
+            }
+            _ => {
+                return refuse(
+                    pattern,
+                    "this pattern is not supported; bind one name, and read its fields or items",
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn local(&mut self, local: &Local) -> Result<()> {
+        let value = match &local.init {
+            Some(init) if init.diverge.is_some() => {
+                return refuse(local, "`let else` is not supported; use `if`");
+            }
+            Some(init) => self.value(&init.expr)?,
+            None => Value { may_change: true, ..self.unwritten() },
+        };
+        self.bind(&local.pat, value)
+    }
+
+    /// Its statements join those around it, as every name is unique. `cast_to` is as for `read`.
+    pub(super) fn block(&mut self, block: &Block, cast_to: Option<&Type>) -> Result<Value> {
+        let (outer, mut tail) = (self.variables.len(), None);
+        for (place, statement) in block.stmts.iter().enumerate() {
+            match statement {
+                Stmt::Local(local) => self.local(local)?,
+                Stmt::Expr(last, None) if place + 1 == block.stmts.len() => {
+                    tail = Some(self.value_cast_to(last, cast_to)?)
+                }
+                Stmt::Expr(expression, _) => drop(self.value(expression)?),
+                Stmt::Item(item) => {
+                    return refuse(
+                        item,
+                        "items cannot lie within a function; move this up into the module",
+                    );
+                }
+                Stmt::Macro(call) => {
+                    return refuse(call, "macros are not supported; write out what it computes");
+                }
+            }
+        }
+        self.variables.truncate(outer);
+        Ok(tail.unwrap_or_else(|| if self.diverges { self.unwritten() } else { Self::unit() }))
+    }
+
+    /// A copy, if later code could change what the expression names.
+    pub(super) fn value(&mut self, expression: &Expr) -> Result<Value> {
+        self.value_cast_to(expression, None)
+    }
+
+    pub(super) fn value_cast_to(
+        &mut self,
+        expression: &Expr,
+        cast_to: Option<&Type>,
+    ) -> Result<Value> {
+        let value = self.read(expression, cast_to)?;
+        Ok(if value.may_change { self.compute(value.of, value.code) } else { value })
+    }
+
+    pub(super) fn value_of(&mut self, expression: &Expr, wanted: &Type) -> Result<Value> {
+        let value = self.value(expression)?;
+        self.expect(&value.of, wanted, expression).map(|()| value)
+    }
+}
