@@ -3,15 +3,14 @@
 //!
 //! `group_by FILE A B VALUE`, where `A` and `B` are columns of integers.
 
-mod common;
 mod sheet;
 
 use std::env;
 use std::io::{self, BufWriter, Write};
 
 use anyhow::{Context, Result, bail};
-use common::gathered;
-use hipprim::{Buffer, Column, Device, Segments, op};
+use hipprim::bytemuck::Pod;
+use hipprim::{Buffer, Column, Device, DeviceSlice, Segments, op};
 use sheet::Sheet;
 
 fn main() -> Result<()> {
@@ -62,6 +61,15 @@ fn group_by(a: &[i64], b: &[i64], values: &[f64]) -> hipprim::Result<Vec<Group>>
     Ok((0..a.len())
         .map(|i| (a[i], b[i], offsets[i + 1] - offsets[i], sums[i], maxima[i]))
         .collect())
+}
+
+/// `source[indices[i]]` for each `i`.
+fn gathered<T: Pod>(
+    source: &DeviceSlice<T>,
+    indices: &DeviceSlice<u64>,
+) -> hipprim::Result<Buffer<T>> {
+    let mut output = source.stream().zeros(indices.len())?;
+    hipprim::gather(source.stream(), source, indices, &mut output).map(|()| output)
 }
 
 #[test]

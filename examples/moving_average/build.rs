@@ -1,3 +1,3 @@
 fn main() -> Result<(), hipprim_build::Error> {
-    hipprim_build::Functors::new("src/affine.h").operator("Compose", "Affine", "Affine").compile()
+    hipprim_build::Functors::from_rust("src/main.rs").compile()
 }

@@ -1,3 +1,3 @@
 fn main() -> Result<(), hipprim_build::Error> {
-    hipprim_build::Functors::new("src/order.h").comparator("BoardingOrder", "Ticket").compile()
+    hipprim_build::Functors::from_rust("src/main.rs").compile()
 }

@@ -3,26 +3,32 @@
 //! `average = (1 - WEIGHT) * average + WEIGHT * reading` looks sequential, but each step is an
 //! affine map, and composing maps is associative. So it is a scan, with one segment per series.
 
-use bytemuck::{Pod, Zeroable};
+use gpu::{Affine, Compose};
 use hipprim::{Device, ScanByKey};
 
 const WEIGHT: f32 = 0.1;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Affine {
-    scale: f32,
-    shift: f32,
+#[hipprim::functors]
+mod gpu {
+    /// The map from `x` to `scale * x + shift`.
+    pub struct Affine {
+        pub scale: f32,
+        pub shift: f32,
+    }
+
+    pub struct Compose;
+
+    impl Compose {
+        /// Associative, but not commutative: the earlier map is applied first.
+        #[operator]
+        pub fn of(self, earlier: Affine, later: Affine) -> Affine {
+            Affine {
+                scale: later.scale * earlier.scale,
+                shift: later.scale * earlier.shift + later.shift,
+            }
+        }
+    }
 }
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Compose;
-
-// SAFETY: the C++ only does arithmetic.
-unsafe impl hipprim::Functor for Compose {}
-
-hipprim::include_functors!();
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     // The sensors' readings arrive interleaved, in order of time.
@@ -42,7 +48,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let stream = Device::preferred()?.stream()?;
     let (mut sensors, mut maps) = (stream.upload(&sensors)?, stream.upload(&steps)?);
     // The sort is stable, so each series stays in order of time.
-    hipprim::merge_sort_pairs(&stream, &mut sensors, &mut maps)?;
+    hipprim::sort_pairs(&stream, &mut sensors, &mut maps)?;
     ScanByKey::new().inclusive_in_place(&stream, &sensors, &mut maps, Compose)?;
     // Each average starts from zero, where a map's value is its shift.
     let averages: Vec<f32> = maps.to_vec()?.iter().map(|map| map.shift).collect();

@@ -3,27 +3,32 @@
 
 use std::cmp::Reverse;
 
-use bytemuck::{Pod, Zeroable};
+use gpu::{BoardingOrder, Ticket};
+use hipprim::bytemuck::Pod;
 use hipprim::{Buffer, Device, DeviceSlice, MergeSort};
 
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-struct Ticket {
-    flight: u32,
-    row: u16,
-    needs_help: u16,
+#[hipprim::functors]
+mod gpu {
+    #[derive(Debug, PartialEq)]
+    pub struct Ticket {
+        pub flight: u32,
+        pub row: u16,
+        pub needs_help: u16,
+    }
+
+    pub struct BoardingOrder {
+        pub door_row: u16,
+    }
+
+    impl BoardingOrder {
+        /// By flight; within one, those who need help, then the rows furthest from the door.
+        #[comparator]
+        pub fn before(self, a: Ticket, b: Ticket) -> bool {
+            let by_walk = b.row.abs_diff(self.door_row).cmp(&a.row.abs_diff(self.door_row));
+            a.flight.cmp(&b.flight).then(b.needs_help.cmp(&a.needs_help)).then(by_walk).is_lt()
+        }
+    }
 }
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct BoardingOrder {
-    door_row: u16,
-}
-
-// SAFETY: the C++ only compares integers.
-unsafe impl hipprim::Functor for BoardingOrder {}
-
-hipprim::include_functors!();
 
 fn reordered<T: Pod>(column: &[T], order: &DeviceSlice<u32>) -> hipprim::Result<Vec<T>> {
     let stream = order.stream();

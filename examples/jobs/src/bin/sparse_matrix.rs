@@ -1,10 +1,8 @@
 //! Builds a matrix in compressed sparse rows from unsorted triplets, adding up those for the same
 //! cell, and multiplies it by a vector.
 
-mod common;
-
-use common::{gathered, pairwise};
 use hipprim::{Buffer, Column, Device, DeviceSlice, Result, Segments, Stream, op};
+use jobs::{gathered, gpu, zipped};
 
 /// A row, a column and a value.
 type Triplet = (u32, u32, f64);
@@ -52,7 +50,7 @@ impl Csr {
 
     fn times(&self, vector: &DeviceSlice<f64>) -> Result<Buffer<f64>> {
         let (stream, rows) = (vector.stream(), Segments::from_offsets(&self.row_offsets));
-        let terms = pairwise(&self.values, &gathered(vector, &self.columns)?, 1.0, op::Product)?;
+        let terms = zipped(&self.values, &gathered(vector, &self.columns)?, gpu::Multiply)?;
         let mut product = stream.zeros(self.row_offsets.len() - 1)?;
         hipprim::segmented_reduce(stream, rows, &terms, &mut product, 0.0, op::Sum)?;
         Ok(product)

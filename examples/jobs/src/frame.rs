@@ -1,17 +1,20 @@
 //! One frame's work. It neither allocates nor waits, so it can also be captured in a graph.
 
-use hipprim::{Buffer, MergeSort, Result, Search, Select, Stream};
+use hipprim::{Buffer, Result, Search, Select, Sort, Stream};
+
+use crate::gpu::Camera;
 
 pub struct Frame {
     /// What the scene writes for each sprite.
-    pub depths: Buffer<f32>,
-    pub is_visible: Buffer<u8>,
+    pub positions: Buffer<[f32; 3]>,
     /// The visible sprites, nearest first, and where each layer starts among them.
     pub drawn: Buffer<u32>,
     pub layer_starts: Buffer<u32>,
 
     layer_depths: Buffer<f32>,
     sprites: Buffer<u32>,
+    depths: Buffer<f32>,
+    is_visible: Buffer<u8>,
     drawn_depths: Buffer<f32>,
     count: Buffer<u32>,
     scratch: Buffer<u8>,
@@ -23,12 +26,13 @@ impl Frame {
         let arch = stream.device().arch();
         let layouts = [
             Select::new().layout(len, arch)?,
-            MergeSort::new().pairs_layout::<f32, u32>(len, arch)?,
+            Sort::new().layout::<f32, u32>(len, arch)?,
             Search::new().layout::<f32>(len, layer_depths.len(), arch)?,
         ];
         let mut sprites = stream.zeros(len)?;
         hipprim::sequence(stream, &mut sprites)?;
         Ok(Self {
+            positions: stream.zeros(len)?,
             depths: stream.zeros(len)?,
             is_visible: stream.zeros(len)?,
             drawn: stream.zeros(len)?,
@@ -42,7 +46,9 @@ impl Frame {
         })
     }
 
-    pub fn queue(&mut self, stream: &Stream) -> Result<()> {
+    pub fn queue(&mut self, stream: &Stream, camera: Camera) -> Result<()> {
+        hipprim::transform(stream, &self.positions, &mut self.depths, camera)?;
+        hipprim::transform(stream, &self.depths, &mut self.is_visible, camera)?;
         // What lies beyond the count is then in no layer.
         stream.fill(&mut self.drawn_depths, f32::INFINITY)?;
         let mut cull = Select::new().scratch(&mut self.scratch);
@@ -55,7 +61,7 @@ impl Frame {
         )?;
         cull.select(stream, &self.sprites, &self.is_visible, &mut self.drawn, &mut self.count)?;
 
-        let mut sort = MergeSort::new().scratch(&mut self.scratch).len_from(&self.count);
+        let mut sort = Sort::new().scratch(&mut self.scratch).len_from(&self.count);
         sort.pairs(stream, &mut self.drawn_depths, &mut self.drawn)?;
 
         let mut search = Search::new().scratch(&mut self.scratch);

@@ -1,24 +1,20 @@
 //! An inner join of two key columns, with repeats on both sides.
 
-mod common;
-
-use common::{gathered, pairwise};
 use hipprim::{Buffer, Device, DeviceSlice, Result, Scan, Segments, op};
+use jobs::{gathered, gpu, zipped};
 
 /// Each pair of rows with equal keys, by left row and then by right row.
 fn join(left: &DeviceSlice<u32>, right: &DeviceSlice<u32>) -> Result<[Buffer<i64>; 2]> {
     let stream = left.stream();
     let (mut sorted, mut right_rows) = (right.try_clone()?, stream.zeros::<i64>(right.len())?);
     hipprim::sequence(stream, &mut right_rows)?;
-    hipprim::merge_sort_pairs(stream, &mut sorted, &mut right_rows)?;
+    hipprim::sort_pairs(stream, &mut sorted, &mut right_rows)?;
 
     // Each left row matches one stretch of the sorted keys.
-    let [mut begins, mut ends, mut signs] =
-        [stream.zeros::<i64>(left.len())?, stream.zeros(left.len())?, stream.zeros(left.len())?];
+    let (mut begins, mut ends) = (stream.zeros::<i64>(left.len())?, stream.zeros(left.len())?);
     hipprim::lower_bound(stream, &sorted, left, &mut begins)?;
     hipprim::upper_bound(stream, &sorted, left, &mut ends)?;
-    stream.fill(&mut signs, -1)?;
-    let matches = pairwise(&ends, &pairwise(&begins, &signs, 1, op::Product)?, 0, op::Sum)?;
+    let matches = zipped(&ends, &begins, gpu::Subtract)?;
 
     // It gets a segment of the output, as long as that stretch.
     let mut offsets = stream.zeros::<i64>(left.len() + 1)?;
@@ -36,7 +32,7 @@ fn join(left: &DeviceSlice<u32>, right: &DeviceSlice<u32>) -> Result<[Buffer<i64
         op::Sum,
     )?;
 
-    let in_sorted = pairwise(&gathered(&begins, &left_rows)?, &places, 0, op::Sum)?;
+    let in_sorted = zipped(&gathered(&begins, &left_rows)?, &places, gpu::Add)?;
     Ok([left_rows, gathered(&right_rows, &in_sorted)?])
 }
 
