@@ -14,6 +14,9 @@ fn main() -> Result<(), hipprim_build::Error> {
         .operator("WideSum", "u8", "u64")
         .operator("WideSum", "f16", "f32")
         .operator("KeepLater", "Walk", "WalkEnds")
+        .map("Square", "i16", "i64")
+        .zip_map("Square", "i16", "u8", "f32")
+        .predicate("Square", "u8")
         .tuning("tuning.toml")
         .compile()
 }

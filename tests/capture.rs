@@ -1,33 +1,67 @@
 //! Graph capture and replay. The host has no graphs.
 #![cfg(any(feature = "rocm", feature = "cuda"))]
 
-#[path = "../examples/frame_loop/frame.rs"]
-mod frame;
-
-use hipprim::{Error, MergeSort, Order, ScanByKey, op};
+use hipprim::{Error, MergeSort, Order, ScanByKey, Segments, Sort, TopK, op};
 use hipprim_tests::{assert_holds, data, dirty_scratch, foreign, reference, stream};
+use jobs::frame::Frame;
+use jobs::gpu::Camera;
 
 /// One test, so that no other thread touches the runtime during the capture.
 #[test]
 fn calls_replay_on_new_data() {
     sorts_and_scans_replay_and_what_would_spoil_a_capture_is_refused();
     the_frame_loop_replays();
+    counting_and_top_k_replay();
+}
+
+/// What the device decided in one replay must not outlive it.
+fn counting_and_top_k_replay() {
+    const LEN: usize = 20_000;
+    let stream = stream();
+    let (mut keys, mut greatest, mut indices) = (
+        stream.zeros::<u32>(LEN).unwrap(),
+        stream.zeros(5).unwrap(),
+        stream.zeros::<u32>(5).unwrap(),
+    );
+    let (sort, arch) = (Sort::new().counting_from(0), stream.device().arch());
+    let [mut for_sort, mut for_top] =
+        [sort.layout::<u32, ()>(LEN, arch), TopK::new().layout::<u32>(Segments::ONE, LEN, 5, arch)]
+            .map(|layout| dirty_scratch(&stream, &layout.unwrap()));
+    let work = || {
+        TopK::new()
+            .scratch(&mut for_top)
+            .take(&stream, Segments::ONE, &keys, &mut greatest, &mut indices)
+            .unwrap();
+        sort.scratch(&mut for_sort).keys(&stream, &mut keys).unwrap();
+    };
+    // SAFETY: the buffers live to the end.
+    let replay = unsafe { foreign::capture(&stream, work) };
+    for mask in [u32::MAX, 0, 0xfff, 0x8000_0003] {
+        let mut expected = Vec::from_iter(data::noise::<u32>(LEN, 1).iter().map(|key| key & mask));
+        keys.copy_from_host(&expected).unwrap();
+        replay();
+        assert_holds(&indices, &reference::argsort(&expected, Order::Descending)[..5], mask);
+        expected.sort();
+        assert_holds(&keys, &expected, mask);
+    }
 }
 
 fn the_frame_loop_replays() {
     const LEN: usize = 30_000;
     let stream = stream();
-    let mut frame = frame::Frame::new(&stream, LEN, &[0.0, 50.0, f32::INFINITY]).unwrap();
+    let mut frame = Frame::new(&stream, LEN, &[0.0, 50.0, f32::INFINITY]).unwrap();
+    let camera = Camera { eye: [0.0; 3], forward: [1.0, 0.0, 0.0], far: 100.0 };
     // SAFETY: the frame lives to the end.
-    let replay = unsafe { foreign::capture(&stream, || frame.queue(&stream).unwrap()) };
+    let replay = unsafe { foreign::capture(&stream, || frame.queue(&stream, camera).unwrap()) };
     for one_in in [2, 100] {
-        let depths = data::small(LEN, 0..=99, one_in as u64, |n| n as f32);
-        let flags = data::small(LEN, 1..=one_in, 7, |n| u8::from(n == 1));
-        frame.depths.copy_from_host(&depths).unwrap();
-        frame.is_visible.copy_from_host(&flags).unwrap();
+        let depths = data::small(LEN, 0..=100 * one_in, 7, |n| n as f32);
+        frame
+            .positions
+            .copy_from_host(&Vec::from_iter(depths.iter().map(|&x| [x, 1.0, 2.0])))
+            .unwrap();
         replay();
         let mut drawn = reference::argsort(&depths, Order::Ascending);
-        drawn.retain(|&sprite| flags[sprite as usize] == 1);
+        drawn.retain(|&sprite| depths[sprite as usize] < camera.far);
         let near = drawn.partition_point(|&sprite| depths[sprite as usize] < 50.0);
         assert_holds(&frame.drawn.slice(..drawn.len()), &drawn, one_in);
         assert_holds(&frame.layer_starts, &[0, near as u32, drawn.len() as u32], one_in);

@@ -56,6 +56,12 @@ fn the_other_calls(
         op::Max,
     )?;
     assert_eq!(hipprim::unique(stream, &merged)?.to_vec()?, distinct.to_vec()?);
+    let (mut greatest, mut rows) = (stream.zeros(2)?, stream.zeros::<u32>(2)?);
+    hipprim::top_k(stream, &distinct, &mut greatest, &mut rows)?;
+    assert_eq!(rows.to_vec()?, [1, 2].map(|back| (distinct.len() - back) as u32));
+    let mut wide = values.cast::<u32>()?.try_clone()?;
+    hipprim::Sort::new().counting_from(0).keys(stream, &mut wide)?;
+    assert!(wide.to_vec()?.is_sorted());
     let (flags, mut output) = (stream.upload(&[0, 1])?, stream.zeros(2)?);
     assert_eq!(hipprim::partition(stream, &sorted.slice(..2), &flags, &mut output)?, 1);
     Ok(())

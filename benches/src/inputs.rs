@@ -85,7 +85,7 @@ impl Pattern {
             }
             Self::Outlier if index == len / 3 => u64::MAX,
             Self::Below2To20 | Self::Outlier => hash(index) >> 44,
-            Self::Hot => hash(if hash(!index) % 2 == 0 { index } else { hash(index) % 4 }),
+            Self::Hot => hash(if hash(!index).is_multiple_of(2) { index } else { hash(index) % 4 }),
         })
     }
 }

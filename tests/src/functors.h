@@ -97,3 +97,9 @@ struct WalkEnds {
 struct KeepLater {
     HIPPRIM_FN WalkEnds operator()(const WalkEnds&, const WalkEnds& later) const { return later; }
 };
+
+// A map, a zip and a predicate, whose results are all converted.
+struct Square {
+    HIPPRIM_FN i32 operator()(i32 a) const { return a * a; }
+    HIPPRIM_FN i32 operator()(i32 a, u8& b) { return a * a + b; }
+};

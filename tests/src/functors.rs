@@ -42,6 +42,7 @@ functors! {
     AddTimes {}
     SameHalfBits {}
     SameTens {}
+    Square {}
 }
 
 hipprim::include_functors!();

@@ -49,22 +49,29 @@ fn around_the_edges_of_tiles_with_values_of_any_size() {
 fn keys_that_lie_in_every_awkward_way() {
     const LEN: u32 = 30_000;
     let (stream, noise) = (stream(), data::noise::<u32>(LEN as usize, 6));
-    let shapes: [(&str, &dyn Fn(u32, u32) -> u32); 11] = [
-        ("sorted", &|index, _| index * 1000),
-        ("sorted but for the last", &|index, _| (index + 1) % LEN * 1000),
-        ("reversed", &|index, _| !index),
-        ("equal", &|_, _| 7),
-        ("a bucket each", &|_, noise| 1_000_000 + noise % 60_000),
-        ("a bucket each, at the top", &|_, noise| u32::MAX - noise % 9),
-        ("an outlier above", &|index, noise| {
-            if index == 12_345 { u32::MAX } else { noise % 50_000 }
-        }),
-        ("an outlier among few keys", &|index, noise| {
-            if index == 12_345 { 0 } else { (1 << 30) + noise % 5 }
-        }),
-        ("a hot key", &|_, noise| if noise % 3 == 0 { 1 << 31 } else { noise }),
-        ("all magnitudes", &|index, noise| noise >> (index % 32)),
-        ("bell-shaped", &|_, noise| (noise >> 16) * 9000 + (noise & 0xffff) * 9000),
+    type KeyAt = fn(u32, u32) -> u32;
+    let shapes: [(&str, KeyAt); 11] = [
+        ("sorted", |index, _| index * 1000),
+        ("sorted but for the last", |index, _| (index + 1) % LEN * 1000),
+        ("reversed", |index, _| !index),
+        ("equal", |_, _| 7),
+        ("a bucket each", |_, noise| 1_000_000 + noise % 60_000),
+        ("a bucket each, at the top", |_, noise| u32::MAX - noise % 9),
+        (
+            "an outlier above",
+            |index, noise| {
+                if index == 12_345 { u32::MAX } else { noise % 50_000 }
+            },
+        ),
+        (
+            "an outlier among few keys",
+            |index, noise| {
+                if index == 12_345 { 0 } else { (1 << 30) + noise % 5 }
+            },
+        ),
+        ("a hot key", |_, noise| if noise % 3 == 0 { 1 << 31 } else { noise }),
+        ("all magnitudes", |index, noise| noise >> (index % 32)),
+        ("bell-shaped", |_, noise| (noise >> 16) * 9000 + (noise & 0xffff) * 9000),
     ];
     for (name, key) in shapes {
         let keys: Vec<u32> = (0..).zip(&noise).map(|(index, &noise)| key(index, noise)).collect();

@@ -91,3 +91,19 @@ fn a_sequence_counts_from_the_start_of_its_view() {
     }
     for_each_key!(check(&stream()): u32, u64, i32, i64);
 }
+
+/// `tests/language` has those written in Rust.
+#[test]
+fn maps_and_predicates_in_cpp() {
+    use hipprim_tests::functors::Square;
+    let stream = stream();
+    let (a, b) = (stream.upload(&[-300i16, 0, 2]).unwrap(), stream.upload(&[0u8, 16, 3]).unwrap());
+    let (mut squares, mut sums) = (stream.zeros(3).unwrap(), stream.zeros(3).unwrap());
+    hipprim::transform(&stream, &a, &mut squares, Square {}).unwrap();
+    hipprim::zip_transform(&stream, &a, &b, &mut sums, Square {}).unwrap();
+    assert_eq!(
+        (squares.to_vec().unwrap(), sums.to_vec().unwrap()),
+        (vec![90_000, 0, 4], vec![90_000.0, 16.0, 7.0])
+    );
+    assert_eq!(hipprim::select_if(&stream, &b, Square {}).unwrap().to_vec().unwrap(), [16, 3]);
+}

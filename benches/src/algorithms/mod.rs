@@ -1,5 +1,6 @@
 //! Each algorithm's benchmarks, and how it is tuned. Nothing else here names one.
 
+mod functors;
 mod merge_sort;
 mod primitives;
 mod runtime;
@@ -25,5 +26,6 @@ pub const ALL: &[Suite] = &[
     primitives::SUITE,
     sort::SUITE,
     sorts_in_parts::SUITE,
+    functors::SUITE,
     runtime::SUITE,
 ];

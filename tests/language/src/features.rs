@@ -1,0 +1,177 @@
+//! A functor of each kind, which between them use all of the language but the numbers' arithmetic.
+
+#[hipprim::functors]
+pub mod gpu {
+    const SIDES: usize = 1 + 2;
+    const PRIMES: [u32; SIDES * 2] = [2, 3, 5, 7, 11, 13];
+    const STOP: i32 = -4;
+
+    /// Its names are words of C++'s, and of Rust's.
+    #[derive(Clone, Debug, PartialEq, hipprim::SortKey)]
+    pub struct Hit {
+        pub class: u32,
+        #[key(skip)]
+        pub r#type: Pair,
+        pub template: [f32; SIDES],
+    }
+
+    #[derive(Debug, PartialEq)]
+    pub struct Pair(pub i16, pub i16);
+
+    pub struct NearestTo {
+        pub focus: f32,
+    }
+
+    impl NearestTo {
+        const WIDTH: f32 = 2.0 * std::f32::consts::PI;
+
+        fn blur(&self, hit: Hit) -> f32 {
+            (hit.template[0] - self.focus).abs()
+        }
+
+        #[comparator]
+        pub fn before(self, a: Hit, b: Hit) -> bool {
+            self.blur(a) < self.blur(b)
+        }
+
+        #[equality]
+        pub fn same_ring(self, a: Hit, b: Hit) -> bool {
+            (self.blur(a) / Self::WIDTH) as u8 == (self.blur(b) / Self::WIDTH) as u8
+        }
+
+        #[predicate]
+        pub fn is_sharp(self, hit: Hit) -> bool {
+            self.blur(hit) < Self::WIDTH
+        }
+    }
+
+    pub struct Compose;
+
+    impl Compose {
+        #[operator]
+        pub fn of(self, first: Pair, then: Pair) -> Pair {
+            Pair(first.0 * then.0, first.1 * then.0 + then.1)
+        }
+    }
+
+    pub struct Scene(pub u32);
+
+    impl Scene {
+        #[map]
+        pub fn hit(mut self, index: u32) -> Hit {
+            self.0 ^= index * 0x9e37_79b9;
+            let mut template = [0.5; SIDES];
+            for side in (0..template.len()).rev() {
+                template[side] += f32::from((self.0 >> (8 * side)) as u8) / 4.0;
+            }
+            let blank = Hit { class: 0, r#type: Pair(index as i16 | 1, b'a' as i16), template };
+            Hit { class: class_of(self.0 as i32 % 20), ..blank }
+        }
+    }
+
+    const fn least_factor(number: u32) -> u32 {
+        match number {
+            0 | 1 => return number,
+            _ => {}
+        }
+        PRIMES[(number % 6) as usize]
+    }
+
+    #[allow(clippy::needless_late_init)]
+    fn class_of(mut seed: i32) -> u32 {
+        let class;
+        match seed {
+            STOP => return u32::BITS,
+            i32::MIN..-9 => class = 1,
+            -9..=-1 if seed % 2 == 0 => class = 2,
+            10.. => {
+                for step in 250..=u8::MAX {
+                    seed += i32::from(step);
+                    if seed > 1270 {
+                        break;
+                    }
+                }
+                class = seed as u32;
+            }
+            other => class = least_factor(other.unsigned_abs()),
+        }
+        class
+    }
+
+    pub struct Halve;
+
+    impl Halve {
+        #[map]
+        pub fn in_place(self, number: hipprim::f16) -> hipprim::f16 {
+            hipprim::f16::from_f32(number.to_f32() / 2.0)
+        }
+
+        #[map]
+        pub fn mean(self, sum: f64, count: u8) -> f64 {
+            sum / count as f64
+        }
+    }
+
+    /// Where Rust would panic.
+    pub struct Reckless;
+
+    impl Reckless {
+        #[map]
+        pub fn of(self, a: i64, b: i64) -> [i64; 4] {
+            [
+                a / b,
+                a % b,
+                PRIMES[a as usize] as i64,
+                (a as i128 / b as i128) as i64 + b.ilog2() as i64 + a.clamp(b, 0),
+            ]
+        }
+    }
+
+    pub struct Curves;
+
+    impl Curves {
+        #[map]
+        pub fn narrow(self, x: f32) -> [f32; 14] {
+            let part = x / 100.0;
+            let wide = x.abs();
+            [
+                x.exp(),
+                x.exp2(),
+                wide.ln(),
+                wide.log2(),
+                wide.log10(),
+                x.sin(),
+                x.cos(),
+                x.tan(),
+                x.tanh(),
+                part.asin(),
+                part.acos(),
+                x.atan(),
+                x.atan2(3.0),
+                wide.powf(1.7),
+            ]
+        }
+
+        #[map]
+        pub fn wide(self, x: f64) -> [f64; 14] {
+            let part = x / 100.0;
+            let wide = x.abs();
+            [
+                x.exp(),
+                x.exp2(),
+                wide.ln(),
+                wide.log2(),
+                wide.log10(),
+                x.sin(),
+                x.cos(),
+                x.tan(),
+                x.tanh(),
+                part.asin(),
+                part.acos(),
+                x.atan(),
+                x.atan2(3.0),
+                wide.powf(1.7),
+            ]
+        }
+    }
+}
