@@ -28,9 +28,11 @@ public:
     // Called by the whole block, before a barrier.
     template <unsigned Threads>
     HIPPRIM_FN void load_cells(const hipprim_census& census, u32* cells) const {
-        if (!is_mapped || !map.is_bent) return;
-        for (unsigned cell = thread_index(); cell < HIPPRIM_CELLS; cell += Threads)
-            cells[cell] = census.cells[cell];
+        if constexpr (is_mapped) {
+            if (!map.is_bent) return;
+            for (unsigned cell = thread_index(); cell < HIPPRIM_CELLS; cell += Threads)
+                cells[cell] = census.cells[cell];
+        }
     }
 
     template <unsigned Count>
