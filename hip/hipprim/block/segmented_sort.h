@@ -28,7 +28,8 @@ HIPPRIM_FN void sort_segments_in_row(const Tile& tile, unsigned lead, u64 heads,
     if constexpr (std::is_same_v<Less, IntegerOrder> && !Tile::has_values) {
         if (!ballot(heads > 1)) return sort_unstably(row.keys, less);
         merge_exchange<Tile::items>([&](unsigned i, unsigned j) {
-            swap_if(share_segment(i, j) & less(row.keys[j], row.keys[i]), row.keys[i], row.keys[j]);
+            const bool falls = less(row.keys[j], row.keys[i]);
+            swap_if(falls && share_segment(i, j), row.keys[i], row.keys[j]);
         });
     } else {
         Array<u32, Tile::items> origins;
