@@ -5,7 +5,8 @@ use std::fmt;
 /// The scratch that a call needs, and how it is shared out.
 ///
 /// For fixed types, options and architecture, the size never shrinks as the length grows, so
-/// scratch for the largest input serves all. Sizes and part names may change between releases.
+/// scratch for the largest input serves all; only [`TopK`](crate::TopK) differs. Sizes and part
+/// names may change between releases.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {
     pub(super) size: usize,

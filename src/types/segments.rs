@@ -9,7 +9,7 @@ use crate::runtime::call::Operand;
 use crate::runtime::slice::{DeviceSlice, Span};
 use crate::sys::abi::hipprim_segments;
 
-/// The segments that a scan or a reduction works within.
+/// The segments that a scan, a reduction, a sort or a top-k works within.
 ///
 /// ```
 /// use hipprim::{Device, Segments, op};
