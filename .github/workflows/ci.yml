@@ -25,7 +25,7 @@ jobs:
         run: |
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
           apt-get update
-          apt-get install -y --no-install-recommends clang-format libclang-dev shellcheck python3-pip hipcc libamdhip64-dev
+          apt-get install -y --no-install-recommends clang-format libclang-dev shellcheck python3-pip hipcc libamdhip64-dev libmpich-dev
           pip install --break-system-packages ruff mypy
           GOBIN=/usr/local/bin go install github.com/rhysd/actionlint/cmd/actionlint@latest
           rustup component add clippy rustfmt

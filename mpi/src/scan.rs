@@ -1,0 +1,185 @@
+//! The scans by key: each rank scans alone, and then scans its first segment again from what the
+//! ranks before it carry into that.
+
+use std::any::type_name;
+
+use hipprim::bytemuck::Pod;
+use hipprim::{Buffer, DeviceSlice, Key, Operator, Runs, Stream};
+use mpi::traits::Communicator;
+
+use crate::error::Result;
+use crate::team::{Team, describe};
+
+/// [`hipprim::inclusive_scan_by_key`] over the items of all ranks. A segment may cross any number of
+/// them. `op` also combines the ranks' totals, so it must be an operator for its own output too.
+pub fn inclusive_scan_by_key<K, V, T, O>(
+    world: &impl Communicator,
+    stream: &Stream,
+    keys: &DeviceSlice<K>,
+    values: &DeviceSlice<V>,
+    output: &mut DeviceSlice<T>,
+    op: O,
+) -> Result<()>
+where
+    K: Key,
+    V: Pod,
+    T: Pod,
+    O: Operator<V, Output = T> + Operator<T, Output = T> + Copy,
+{
+    Scan { stream, keys, values, init: None, op }.run(world, output)
+}
+
+/// The same for [`hipprim::exclusive_scan_by_key`]. Every rank must give the same `init`.
+pub fn exclusive_scan_by_key<K, V, T, O>(
+    world: &impl Communicator,
+    stream: &Stream,
+    keys: &DeviceSlice<K>,
+    values: &DeviceSlice<V>,
+    output: &mut DeviceSlice<T>,
+    init: T,
+    op: O,
+) -> Result<()>
+where
+    K: Key,
+    V: Pod,
+    T: Pod,
+    O: Operator<V, Output = T> + Operator<T, Output = T> + Copy,
+{
+    Scan { stream, keys, values, init: Some(init), op }.run(world, output)
+}
+
+struct Scan<'a, K, V, T, O> {
+    stream: &'a Stream,
+    keys: &'a DeviceSlice<K>,
+    values: &'a DeviceSlice<V>,
+    init: Option<T>,
+    op: O,
+}
+
+/// What the ranks after one need to know of it.
+#[derive(Clone, Copy)]
+struct Edges<K, T> {
+    first_and_last_key: [K; 2],
+    first_segment_len: usize,
+    len: usize,
+    /// That of its last segment, without any `init`.
+    last_fold: T,
+}
+
+impl<K, V, T, O> Scan<'_, K, V, T, O>
+where
+    K: Key,
+    V: Pod,
+    T: Pod,
+    O: Operator<V, Output = T> + Operator<T, Output = T> + Copy,
+{
+    fn run(&self, world: &impl Communicator, output: &mut DeviceSlice<T>) -> Result<()> {
+        let team = Team::form(world, &self.description(), self.keys.len())?;
+        team.check_lengths(&[("values", self.values.len()), ("output", output.len())])?;
+        let own = team.agree(self.scan_alone(output))?;
+
+        let keys = team.gather(own.first_and_last_key);
+        let (first_lens, folds) = (team.gather(own.first_segment_len), team.gather(own.last_fold));
+        let edges_of = |rank: usize| Edges {
+            first_and_last_key: keys[rank],
+            first_segment_len: first_lens[rank],
+            len: team.lens[rank],
+            last_fold: folds[rank],
+        };
+        let back: Vec<_> =
+            (0..=team.rank).rev().map(edges_of).filter(|rank| rank.len > 0).collect();
+        let mut first_segment = output.slice_mut(..own.first_segment_len);
+        let rescan = self.carried(&back).and_then(|folds| self.rescan(&folds, &mut first_segment));
+        team.agree(rescan.and_then(|()| self.stream.synchronize()))
+    }
+
+    /// What each earlier rank holds of the first segment of `back[0]`, in rank order. `back` is the
+    /// ranks with items, in reverse.
+    fn carried(&self, back: &[Edges<K, T>]) -> hipprim::Result<Vec<T>> {
+        let across =
+            |two: &[Edges<K, T>]| [two[1].first_and_last_key[1], two[0].first_and_last_key[0]];
+        let neighbours = self.stream.upload(&Vec::from_iter(back.windows(2).flat_map(across)))?;
+        let mut ids: Buffer<u64> = self.stream.zeros(neighbours.len())?;
+        hipprim::segment_ids(self.stream, &neighbours, &mut ids)?;
+        let (ids, mut folds) = (ids.to_vec()?, Vec::new());
+        for (_, earlier) in
+            ids.chunks(2).zip(back.iter().skip(1)).take_while(|(ids, _)| ids[0] == ids[1])
+        {
+            folds.push(earlier.last_fold);
+            if earlier.first_segment_len < earlier.len {
+                break;
+            }
+        }
+        folds.reverse();
+        Ok(folds)
+    }
+
+    fn description(&self) -> String {
+        let (keys, values, op) = (describe::<K>(), describe::<V>(), type_name::<O>());
+        let operands = format!("of {keys} and {values} by `{op}`");
+        match &self.init {
+            None => format!("`inclusive_scan_by_key` {operands}"),
+            Some(init) => {
+                let init = hipprim::bytemuck::bytes_of(init);
+                format!("`exclusive_scan_by_key` {operands} from the bytes {init:02x?}")
+            }
+        }
+    }
+
+    fn scan_alone(&self, output: &mut DeviceSlice<T>) -> hipprim::Result<Edges<K, T>> {
+        let Self { stream, keys, values, init, op } = *self;
+        let Some(last) = keys.len().checked_sub(1) else {
+            let (first_and_last_key, last_fold) = ([K::zeroed(); 2], T::zeroed());
+            return Ok(Edges { first_and_last_key, first_segment_len: 0, len: 0, last_fold });
+        };
+        // Outputs that are short keep only the first run.
+        let (mut first_key, mut first_len) = (stream.zeros(1)?, stream.zeros::<u64>(1)?);
+        Runs::new().lengths(
+            stream,
+            keys,
+            &mut first_key,
+            &mut first_len,
+            &mut stream.zeros::<u64>(1)?,
+        )?;
+        hipprim::inclusive_scan_by_key(stream, keys, values, output, op)?;
+        let last_fold = item(output, last)?;
+        if let Some(init) = init {
+            hipprim::exclusive_scan_by_key(stream, keys, values, output, init, op)?;
+        }
+        Ok(Edges {
+            first_and_last_key: [item(keys, 0)?, item(keys, last)?],
+            first_segment_len: item(&first_len, 0)? as usize,
+            len: keys.len(),
+            last_fold,
+        })
+    }
+
+    /// `output` is the first segment's, and `carried` what each earlier rank has of that segment.
+    fn rescan(&self, carried: &[T], output: &mut DeviceSlice<T>) -> hipprim::Result<()> {
+        let Self { stream, values, op, .. } = *self;
+        let Some(last) = output.len().checked_sub(1).filter(|_| !carried.is_empty()) else {
+            return Ok(());
+        };
+        if let Some(init) = self.init {
+            let carry = self.fold(&[&[init], carried].concat())?;
+            return hipprim::exclusive_scan(stream, &values.slice(..=last), output, carry, op);
+        }
+        // An inclusive scan is an exclusive one of the next values, and one more result.
+        let with_carry = |index| self.fold(&[carried, &[item(output, index)?]].concat());
+        let (first, total) = (with_carry(0)?, with_carry(last)?);
+        let next_values = values.slice(1..last + 1);
+        hipprim::exclusive_scan(stream, &next_values, &mut output.slice_mut(..last), first, op)?;
+        stream.fill(&mut output.slice_mut(last..), total)
+    }
+
+    /// Operators exist only on the device.
+    fn fold(&self, items: &[T]) -> hipprim::Result<T> {
+        let mut folds = self.stream.zeros(items.len())?;
+        hipprim::inclusive_scan(self.stream, &self.stream.upload(items)?, &mut folds, self.op)?;
+        item(&folds, items.len() - 1)
+    }
+}
+
+fn item<T: Pod>(items: &DeviceSlice<T>, index: usize) -> hipprim::Result<T> {
+    Ok(items.slice(index..=index).to_vec()?[0])
+}
