@@ -43,22 +43,28 @@ HIPPRIM_FN void sort_segments_in_row(const Tile& tile, unsigned lead, u64 heads,
 }
 
 // Merges in place, between runs of `width` rows. If a user's comparator would lose items, they stay
-// as they are.
+// as they are. With built-in orders, a width of 0 comes first: each thread merges a segment that
+// crosses into its row and is no longer than one, so that short segments need no other level.
 template <class Tile, class Less>
 HIPPRIM_FN void merge_crossing_segments(Tile& tile, const Extent* extents, unsigned count,
                                         unsigned width, const Less& less) {
-    const unsigned a_thread = thread_index() & ~(2 * width - 1);
-    const unsigned middle = (a_thread + width) * Tile::items, run_len = width * Tile::items;
+    const unsigned rows = greater(width, 1u);
+    const unsigned a_thread = thread_index() & ~(width + rows - 1);
+    const unsigned middle = (a_thread + width) * Tile::items, run_len = rows * Tile::items;
     unsigned begin = middle, end = middle;
     if (middle < count) {
         const Extent crossing = extents[a_thread + width];
-        begin = greater<unsigned>(crossing.begin, middle - run_len);
-        if (begin < middle) end = lesser<unsigned>(crossing.end, middle + run_len);
+        const bool is_short =
+            is_built_in<Less> && unsigned(crossing.end - crossing.begin) <= Tile::items;
+        if (crossing.begin < middle && is_short == (width == 0)) {
+            begin = greater<unsigned>(crossing.begin + run_len, middle) - run_len;
+            end = lesser<unsigned>(crossing.end, middle + run_len);
+        }
     }
     const MergeShare share{{begin, middle - begin},
                            {middle, end - middle},
                            (thread_index() - a_thread) * Tile::items,
-                           width - 1};
+                           rows - 1};
     unsigned own = clamped_rest(end - begin, share.diagonal, Tile::items);
 
     typename Tile::Row row HIPPRIM_LEFT_UNSET;
@@ -84,7 +90,8 @@ HIPPRIM_FN void block_sort_segments(Tile& tile, const Extent* extents, unsigned 
     if (wave_has_items) tile.put(row);
     block_barrier();
     HIPPRIM_NO_UNROLL
-    for (unsigned width = 1; width * Tile::items < count; width *= 2)
+    for (unsigned width = !is_built_in<Less>; width * Tile::items < count;
+         width = greater(2 * width, 1u))
         merge_crossing_segments(tile, extents, count, width, less);
     join_row(tile, {{0, Tile::threads * Tile::items}, {0, 0}, thread_index() * Tile::items, 0},
              row);

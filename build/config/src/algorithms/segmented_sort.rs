@@ -41,6 +41,10 @@ impl Tile {
             threads: config.merge_block_size,
             items: config.merge_items_per_thread.min(63),
         };
+        // Short segments leave most threads idle through a merge, which short rows end sooner.
+        if tile.threads < 256 && tile.items > 31 {
+            (tile.threads, tile.items) = (2 * tile.threads, (tile.items / 2) | 1);
+        }
         while tile.lds_bytes() > arch.lds_bytes() && shrink_tile(&mut tile.threads, &mut tile.items)
         {
         }
