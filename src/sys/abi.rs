@@ -474,6 +474,7 @@ pub struct hipprim_segment_sort_params {
     pub flip: [u64; 2usize],
     pub window_len: u64,
     pub windows: u64,
+    pub pack_len: u64,
     pub packed_tiles: *mut hipprim_packed_tile,
     pub long_segments: *mut hipprim_long_segments,
     pub long_tiles: *mut hipprim_long_tile,
@@ -522,6 +523,7 @@ pub const HIPPRIM_DIGITS: _bindgen_ty_6 = 256;
 pub const HIPPRIM_BUCKETS: _bindgen_ty_6 = 65536;
 pub const HIPPRIM_CELLS: _bindgen_ty_6 = 1024;
 pub const HIPPRIM_COUNTED_ITEMS: _bindgen_ty_6 = 16;
+pub const HIPPRIM_WRITTEN_ITEMS: _bindgen_ty_6 = 64;
 pub type _bindgen_ty_6 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -561,6 +563,12 @@ pub struct hipprim_count_params {
     pub offsets: *mut u64,
     pub digit: u32,
     pub key_bytes: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_spread_params {
+    pub tiles: hipprim_segment_sort_params,
+    pub infinity: u64,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]

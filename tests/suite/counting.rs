@@ -82,6 +82,20 @@ fn keys_that_lie_in_every_awkward_way() {
     check::<f64, ()>(&stream, &bell, Order::Descending, "floats around zero");
 }
 
+/// A tile's keys are spread over slots by their leading bits, which here are not enough.
+#[test]
+fn keys_that_crowd_within_a_tile() {
+    let (stream, noise) = (stream(), data::noise::<u64>(20_000, 7));
+    for together in [2, 7, 15, 16, 40] {
+        let falling =
+            |index: usize| noise[index / together] >> 8 << 8 | (255 - index % together) as u64;
+        let keys: Vec<u64> = (0..noise.len()).map(falling).collect();
+        check::<u64, u64>(&stream, &keys, Order::Ascending, "keys that differ in their last bits");
+        let keys: Vec<u32> = (0..noise.len()).map(|index| noise[index / together] as u32).collect();
+        check::<u32, u32>(&stream, &keys, Order::Descending, "repeats");
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(12))]
 

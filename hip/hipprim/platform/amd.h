@@ -108,7 +108,8 @@ HIPPRIM_FN void store_relaxed(u64* word, u64 value) { HIPPRIM_ATOMIC(store, stor
 HIPPRIM_FN u32 fetch_increment(u32* counter) {
     return HIPPRIM_ATOMIC(fetch_add, fetch_add, counter, 1u);
 }
-HIPPRIM_FN u64 fetch_add(u64* word, u64 amount) {
+template <class Word>
+HIPPRIM_FN Word fetch_add(Word* word, Word amount) {
     return HIPPRIM_ATOMIC(fetch_add, fetch_add, word, amount);
 }
 HIPPRIM_FN u32 fetch_xor(u32* word, u32 bits) {

@@ -80,6 +80,7 @@ HIPPRIM_FN void store_relaxed(u64* word, u64 value) {
     asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(word), "l"(value) : "memory");
 }
 HIPPRIM_FN u32 fetch_increment(u32* counter) { return atomicAdd(counter, 1u); }
+HIPPRIM_FN u32 fetch_add(u32* word, u32 amount) { return atomicAdd(word, amount); }
 HIPPRIM_FN u64 fetch_add(u64* word, u64 amount) {
     return atomicAdd(reinterpret_cast<unsigned long long*>(word), amount);
 }
@@ -93,6 +94,7 @@ HIPPRIM_FN void store_contended(Word* to, Word word) {
 
 template <class T>
 HIPPRIM_FN T recomputed(T value) {
+    if constexpr (sizeof(T) == 4) asm volatile("" : "+r"(value));
     return value;
 }
 

@@ -85,7 +85,8 @@ inline u32 fetch_increment(u32* counter) {
     return __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED);
 }
 
-inline u64 fetch_add(u64* word, u64 amount) {
+template <class Word>
+Word fetch_add(Word* word, Word amount) {
     return __atomic_fetch_add(word, amount, __ATOMIC_RELAXED);
 }
 

@@ -15,7 +15,7 @@
 //                               between blocks; they order nothing but their own word
 //   store_contended()           a store that other threads may aim at the same address
 //   recomputed()                its argument; what follows from it is worked out again, not kept in
-//                               scalar registers from earlier
+//                               registers from earlier
 //   reread()                    a kernel's Params; they are loaded again, for the same reason
 //   rounded_product()           never fused with an addition that follows
 //   half_to_float(), float_to_half()

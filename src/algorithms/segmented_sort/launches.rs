@@ -21,6 +21,7 @@ const HEADER_WORDS: usize = size_of::<hipprim_long_segments>() / 8;
 #[derive(Clone, Copy)]
 pub(crate) struct SegmentTiles {
     tile: Tile,
+    pack_len: usize,
     packed_tiles: Slot,
     long_segments: Slot<u64>,
     long_tiles: Slot,
@@ -42,10 +43,10 @@ fn most_long_tiles(len: usize, tile_len: usize) -> usize {
 }
 
 impl Extents {
-    fn of(segments: &hipprim_segments, len: usize, tile_len: usize) -> Self {
+    fn of(segments: &hipprim_segments, len: usize, tile_len: usize, pack_len: usize) -> Self {
         if !segments.offsets.items.is_null() {
             // The spare eighth lets a short last segment share its window's tile.
-            let window_len = tile_len - tile_len / 8;
+            let window_len = pack_len - pack_len / 8;
             return Self {
                 longest: len,
                 window_len,
@@ -74,20 +75,24 @@ impl Extents {
 }
 
 impl SegmentTiles {
+    /// `pack_len` is for segments from offsets whose packed tiles go to another kernel first.
     pub(crate) fn new(
         parts: &mut LayoutBuilder,
         order: &Binding,
         sizes: Sizes,
         len: usize,
+        pack_len: Option<usize>,
         arch: &Arch,
     ) -> Result<Self> {
         let tile = Tile::new(order.kernels.table(arch), arch, sizes);
+        let pack_len = pack_len.unwrap_or(tile.items());
         let (windows, long_tiles) =
-            (len.div_ceil(tile.items() / 2), most_long_tiles(len, tile.items()));
+            (len.div_ceil(pack_len / 2), most_long_tiles(len, tile.items()));
         // The kernels count tiles in 32 bits.
         u32::try_from(long_tiles).map_err(|_| Error::SizeOverflow { len })?;
         Ok(Self {
             tile,
+            pack_len,
             packed_tiles: parts.array(
                 "packed tiles",
                 2 * windows,
@@ -100,16 +105,24 @@ impl SegmentTiles {
         })
     }
 
+    /// `once_packed` may sort some of the packed tiles, whose number it is told, and empty them.
+    ///
     /// # Safety
     ///
     /// The job must be sound and the one that this was laid out for, and free to read the offsets.
-    pub(crate) unsafe fn run(&self, job: &Job, segments: hipprim_segments) -> Result<()> {
+    /// `once_packed` must leave no packed tile longer than the sort's.
+    pub(crate) unsafe fn run(
+        &self,
+        job: &Job,
+        segments: hipprim_segments,
+        once_packed: impl FnOnce(&hipprim_segment_sort_params, usize) -> Result<()>,
+    ) -> Result<()> {
         let (Job { call, scratch, arrays, slots, .. }, len, tile_len) =
             (*job, job.length.most(), self.tile.items());
         if len == 0 {
             return Ok(());
         }
-        let extents = Extents::of(&segments, len, tile_len);
+        let extents = Extents::of(&segments, len, tile_len, self.pack_len);
         let (windows, long_tiles) = (len.div_ceil(extents.window_len), extents.long_tiles);
         let params = hipprim_segment_sort_params {
             segments,
@@ -126,6 +139,7 @@ impl SegmentTiles {
             flip: bytemuck::cast(job.order.flip),
             window_len: extents.window_len as u64,
             windows: windows as u64,
+            pack_len: self.pack_len as u64,
             packed_tiles: scratch.bytes_at(self.packed_tiles).cast(),
             long_segments: scratch.at(self.long_segments).cast(),
             long_tiles: scratch.bytes_at(self.long_tiles).cast(),
@@ -153,6 +167,7 @@ impl SegmentTiles {
                 windows.div_ceil(HIPPRIM_MAP_THREADS as usize),
                 &params,
             )?;
+            once_packed(&params, extents.packed * windows)?;
             job.launch(sort, extents.packed * windows + long_tiles, threads, &params)?;
             for passes_after in (0..levels.div_ceil(HIPPRIM_LEVELS_PER_PASS)).rev() {
                 let params = hipprim_segment_sort_params { passes_after, ..params };

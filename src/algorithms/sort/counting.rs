@@ -1,4 +1,4 @@
-//! Sorts built-in keys by counting them into buckets, which the segmented sort then finishes. The
+//! Sorts built-in keys by counting them into buckets, which are then sorted a tile at a time. The
 //! device decides which of the steps have anything to do.
 
 use std::ffi::c_void;
@@ -19,8 +19,9 @@ use crate::plan::length::Length;
 use crate::plan::operands::Array;
 use crate::plan::scratch::{LayoutBuilder, Slot};
 use crate::sys::abi::{
-    HIPPRIM_BUCKETS, HIPPRIM_COUNTED_ITEMS, HIPPRIM_DIGITS, HIPPRIM_MAP_THREADS, hipprim_census,
-    hipprim_count_params, hipprim_segments,
+    HIPPRIM_BUCKETS, HIPPRIM_COUNTED_ITEMS, HIPPRIM_DIGITS, HIPPRIM_MAP_THREADS,
+    HIPPRIM_WRITTEN_ITEMS, hipprim_census, hipprim_count_params, hipprim_segment_sort_params,
+    hipprim_segments, hipprim_spread_params,
 };
 use crate::types::functor::Binding;
 use crate::types::index::IndexType;
@@ -62,7 +63,14 @@ impl Counting {
         if sizes.key > shapes::MAX_EXACT_KEY_BYTES {
             finish = Some((
                 parts.words("buckets", BUCKETS + 1),
-                SegmentTiles::new(parts, order, sizes, len, arch)?,
+                SegmentTiles::new(
+                    parts,
+                    order,
+                    sizes,
+                    len,
+                    Some(shapes::spread_tiles(arch, sizes).tile()),
+                    arch,
+                )?,
             ));
         }
         Ok(Some(Self { kernels, pass, census, look_back, finish }))
@@ -83,7 +91,7 @@ impl Counting {
         let other = [scratch.bytes_at(slots.keys), scratch.bytes_at(slots.values)];
         let census = hipprim_count_params {
             keys_in: own[0],
-            keys_out: ptr::null_mut(),
+            keys_out: own[0],
             values_in: ptr::null(),
             values_out: ptr::null_mut(),
             length: length.0,
@@ -134,6 +142,11 @@ impl Counting {
         launch(shapes::COUNT_DIGITS, counting_blocks, HIPPRIM_DIGITS, &census)?;
         // SAFETY: it touches only the census.
         unsafe { call.launch_plain(shapes::CHOOSE_PASSES, 1, &census)? };
+        if sizes.key + sizes.value == 1 {
+            let blocks = len.div_ceil((HIPPRIM_MAP_THREADS * HIPPRIM_WRITTEN_ITEMS) as usize);
+            // SAFETY: it writes the job's keys.
+            return unsafe { call.launch_plain(shapes::WRITE_COUNTED, blocks, &census) };
+        }
         if sizes.key == 1 {
             copy(own[0], other[0], sizes.key)?;
             copy(own[1], other[1], sizes.value)?;
@@ -159,7 +172,15 @@ impl Counting {
             before_tile: ptr::null_mut(),
         };
         let in_place = Arrays::keys(own[0], own[0]).values(own[1], own[1]);
-        // SAFETY: that is the same job in place, and the offsets lie in the scratch.
-        unsafe { finish.run(&Job { arrays: in_place, ..*job }, buckets) }
+        let shape = shapes::spread_tiles(call.device().arch(), sizes);
+        let kernel = self.kernels.find(shape, call.device().arch())?;
+        let spread = |&tiles: &hipprim_segment_sort_params, packed: usize| {
+            let params = hipprim_spread_params { tiles, infinity: census.infinity };
+            // SAFETY: each block sorts a packed tile in place.
+            unsafe { call.launch(kernel, packed, shape.threads(), &params, [ptr::null(); 2]) }
+        };
+        // SAFETY: that is the same job in place, and the offsets lie in the scratch. A tile that is
+        // not spread is listed as a long segment if it is one.
+        unsafe { finish.run(&Job { arrays: in_place, ..*job }, buckets, spread) }
     }
 }

@@ -128,7 +128,7 @@ impl<'a> SortRequest<'a> {
                 }
                 Method::Within(segments) => Steps::Within(
                     segments,
-                    SegmentTiles::new(parts, &order, moved, len, configs.arch)?,
+                    SegmentTiles::new(parts, &order, moved, len, None, configs.arch)?,
                 ),
             };
             Ok((passes, steps))
@@ -206,7 +206,7 @@ impl SortPlan<'_> {
         // SAFETY: passed on to the caller.
         unsafe {
             match &self.steps {
-                Steps::Within(segments, tiles) => tiles.run(job, *segments),
+                Steps::Within(segments, tiles) => tiles.run(job, *segments, |_, _| Ok(())),
                 Steps::Count(counting) if Counting::can_move(job) => counting.run(job),
                 _ => {
                     let (config, len) =

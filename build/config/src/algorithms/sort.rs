@@ -26,50 +26,67 @@ pub const CHOOSE_PASSES: Shape = Shape::new("ChoosePasses", &[]);
 /// Finds the buckets' offsets.
 pub const FIND_BUCKETS: Shape = Shape::new("FindBuckets", &[]);
 
+/// Sorts one-byte keys that have no values. It takes no functor.
+pub const WRITE_COUNTED: Shape = Shape::new("WriteCounted", &[]);
+
 /// The length from which counting pays for its many launches.
 pub fn counting_from(arch: &Arch, sizes: Sizes) -> usize {
     match sizes.key {
         // So that plain tests take both ways.
         _ if arch.backend() == Backend::Host => 1 << 16,
         ..=MAX_EXACT_KEY_BYTES => 1 << 19,
+        4 if sizes.value == 0 => 1 << 25,
         _ => 1 << 23,
     }
 }
 
+fn has_large_tiles(arch: &Arch) -> bool {
+    arch.backend() == Backend::Cuda && arch.lds_bytes() > 128 << 10
+}
+
 /// Short scattered writes are a pass's cost, so its tiles are as large as registers allow.
 pub fn count_pass(arch: &Arch, sizes: Sizes) -> Shape {
-    let items =
-        match (arch.is_like_amd() || arch.backend() == Backend::Host, sizes.key.max(sizes.value)) {
-            (true, 8) => 12,
-            (true, _) => 24,
-            (false, 8) => 24,
-            (false, _) => 32,
-        };
-    Shape::new("CountPass", &[256, items, sizes.value as u32])
+    let (threads, items) = match (has_large_tiles(arch), sizes.key.max(sizes.value), sizes.value) {
+        (false, 8, _) => (256, 12),
+        (false, ..) => (256, 24),
+        (true, _, 0) => (256, 32),
+        (true, 8, _) => (512, 24),
+        (true, ..) => (256, 40),
+    };
+    Shape::new("CountPass", &[threads, items, sizes.value as u32])
+}
+
+/// Its tile holds a bucket of 2^28 keys.
+pub fn spread_tiles(arch: &Arch, sizes: Sizes) -> Shape {
+    let (threads, items) = if has_large_tiles(arch) { (256, 19) } else { (512, 9) };
+    Shape::new("SpreadTiles", &[threads, items, sizes.value as u32])
 }
 
 fn instances(functor: &Functor, target: &Target) -> Result<Vec<Instance>, Unfit> {
     let key = &functor.item;
     if functor.name != "hipprim::IntegerOrder" || key.bytes > MAX_COUNTED_KEY_BYTES {
-        return Ok(functor
-            .if_none(&[CHOOSE_PASSES])
-            .into_iter()
-            .map(|own| own.with_lds(256))
-            .collect());
+        let plain = functor.if_none(&[CHOOSE_PASSES, WRITE_COUNTED]);
+        return Ok(plain.into_iter().map(|own| own.with_lds(256)).collect());
     }
     const CELLS_AND_DIGITS: usize = 4096 + 2048 + 256;
+    const FOLDS: usize = 512;
     let mut instances = Vec::from(
         [MAP_BUCKETS, COUNT_DIGITS, FIND_BUCKETS]
             .map(|shape| Instance::new(shape, &[&key.name]).with_lds(CELLS_AND_DIGITS)),
     );
     for (value_bytes, value) in MOVED_VALUE_BYTES.into_iter().zip(VALUES) {
-        let shape = count_pass(target.arch, Sizes { key: key.bytes, value: value_bytes });
-        let (counters, items) =
-            (64 * shape.threads() as usize, shape.tile() * key.bytes.max(value_bytes));
-        instances.push(
-            Instance::of_shape(shape, &[&key.name, &value])
-                .with_lds(counters.max(items) + CELLS_AND_DIGITS),
-        );
+        let sizes = Sizes { key: key.bytes, value: value_bytes };
+        let tile_bytes = |shape: Shape| shape.tile() * sizes.key.max(sizes.value);
+        let instance = |shape| Instance::of_shape(shape, &[&key.name, &value]);
+        let (pass, spread) = (count_pass(target.arch, sizes), spread_tiles(target.arch, sizes));
+        let counters = 64 * pass.threads() as usize;
+        if sizes.key + sizes.value > 1 {
+            instances
+                .push(instance(pass).with_lds(tile_bytes(pass).max(counters) + CELLS_AND_DIGITS));
+        }
+        if sizes.key > MAX_EXACT_KEY_BYTES {
+            instances.push(instance(spread).with_lds(tile_bytes(spread) + FOLDS));
+        }
     }
     Ok(instances)
 }

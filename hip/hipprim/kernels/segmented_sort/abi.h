@@ -46,6 +46,7 @@ typedef struct hipprim_segment_sort_params {
     // The segments that start in one window of the input make two packed tiles, perhaps empty.
     uint64_t window_len;
     uint64_t windows;
+    uint64_t pack_len;  // their most items: `tile_len`, unless another kernel takes them first
     hipprim_packed_tile* packed_tiles;  // each window's first, and then each one's second
 
     hipprim_long_segments* long_segments;  // null if there can be none

@@ -5,6 +5,7 @@
 #include "hipprim/grid/length.h"
 #include "hipprim/kernels/segmented_sort/abi.h"
 #include "hipprim/thread/words.h"
+#include "hipprim/wave/lanes.h"
 
 HIPPRIM_BEGIN
 
@@ -19,6 +20,18 @@ HIPPRIM_FN hipprim_sort_side side_before(const hipprim_segment_sort_params& para
                                          unsigned passes) {
     return {passes % 2 ? params.other.keys : params.output.keys,
             passes % 2 ? params.other.values : params.output.values};
+}
+
+// Called by a whole wave.
+HIPPRIM_FN void list_long_segment(const hipprim_segment_sort_params& params, u64 start, u64 len) {
+    const u64 tiles = (len - 1) / params.tile_len + 1;
+    const unsigned levels = highest_bit(tiles - 1) + 1, lane = lane_index();
+    u64 entry = 0;
+    if (lane == 0) entry = fetch_add(&params.long_segments->tiles, tiles);
+    entry = broadcast(entry, 0);
+    if (lane < passes_for(levels)) store_relaxed(&params.long_segments->needs_pass[lane], 1);
+    for (u64 index = lane; index < clamped_rest<u64>(params.room, entry, tiles); index += wave_size)
+        params.long_tiles[entry + index] = {start, len, u32(index), levels};
 }
 
 // None if no segment needs this pass.

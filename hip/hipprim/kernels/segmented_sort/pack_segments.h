@@ -19,10 +19,13 @@ struct PackSegments : MapKernel {
         const u64 window = grid.block * max_threads + thread_index();
         hipprim_packed_tile last{};
         if (window < params.windows) last = pack(params, segments, window);
-        // The wave lists each long segment's tiles together.
-        for (LaneMask lanes = ballot(last.count > params.tile_len); lanes; lanes &= lanes - 1)
-            list(params, broadcast(last.first, lowest_bit(lanes)),
-                 broadcast(last.count, lowest_bit(lanes)));
+        for (LaneMask lanes = ballot(is_long(params, last)); lanes; lanes &= lanes - 1)
+            list_long_segment(params, broadcast(last.first, lowest_bit(lanes)),
+                              broadcast(last.count, lowest_bit(lanes)));
+    }
+
+    HIPPRIM_FN static bool is_long(const Params& params, const hipprim_packed_tile& segment) {
+        return segment.count > greater<u64>(params.pack_len, params.tile_len);
     }
 
     // Returns the last segment, if it lies apart.
@@ -40,26 +43,14 @@ struct PackSegments : MapKernel {
         };
         const u64 first = segments_before(window), end = segments_before(window + 1);
         hipprim_packed_tile together = stretch(first, end), apart{};
-        if (together.count > params.tile_len) {
+        if (together.count > params.pack_len) {
             together = stretch(first, end - 1), apart = stretch(end - 1, end);
-            together.count = lesser<u64>(together.count, params.tile_len);
+            together.count = lesser<u64>(together.count, params.pack_len);
         }
         params.packed_tiles[window] = together;
         params.packed_tiles[params.windows + window] =
-            choose(apart.count > params.tile_len, hipprim_packed_tile{}, apart);
+            choose(is_long(params, apart), hipprim_packed_tile{}, apart);
         return apart;
-    }
-
-    HIPPRIM_FN static void list(const Params& params, u64 start, u64 len) {
-        const u64 tiles = (len - 1) / params.tile_len + 1;
-        const unsigned levels = highest_bit(tiles - 1) + 1, lane = lane_index();
-        u64 entry = 0;
-        if (lane == 0) entry = fetch_add(&params.long_segments->tiles, tiles);
-        entry = broadcast(entry, 0);
-        if (lane < passes_for(levels)) store_relaxed(&params.long_segments->needs_pass[lane], 1);
-        for (u64 index = lane; index < clamped_rest<u64>(params.room, entry, tiles);
-             index += wave_size)
-            params.long_tiles[entry + index] = {start, len, u32(index), levels};
     }
 };
 

@@ -1,13 +1,14 @@
 // The parameters of the kernels that count built-in keys into buckets.
 #pragma once
 
-#include "../../../abi.h"
+#include "../segmented_sort/abi.h"
 
 enum {
     HIPPRIM_DIGITS = 256,
     HIPPRIM_BUCKETS = HIPPRIM_DIGITS * HIPPRIM_DIGITS,
     HIPPRIM_CELLS = 1024,
     HIPPRIM_COUNTED_ITEMS = 16,  // by a thread at once
+    HIPPRIM_WRITTEN_ITEMS = 64,  // by a thread
 };
 
 // Spreads the keys from `least` to `least + span` over the buckets: see buckets.h.
@@ -47,3 +48,8 @@ typedef struct hipprim_count_params {
     uint32_t digit;     // a pass's: 0 for the low one
     uint32_t key_bytes;
 } hipprim_count_params;
+
+typedef struct hipprim_spread_params {
+    hipprim_segment_sort_params tiles;  // in place
+    uint64_t infinity;
+} hipprim_spread_params;

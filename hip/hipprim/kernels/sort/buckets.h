@@ -22,8 +22,11 @@ public:
     // Narrower keys have a bucket each, and need no map.
     static constexpr bool is_mapped = sizeof(Key) > 2;
 
+    HIPPRIM_FN Buckets(u64 flip, u64 infinity, const hipprim_bucket_map& map)
+        : flip(Key(flip)), order{{}, Key(infinity)}, map(map) {}
+
     HIPPRIM_FN Buckets(const hipprim_count_params& params, const hipprim_bucket_map& map)
-        : flip(Key(params.flip)), order{{}, Key(params.infinity)}, map(map) {}
+        : Buckets(params.flip, params.infinity, map) {}
 
     // Called by the whole block, before a barrier.
     template <unsigned Threads>

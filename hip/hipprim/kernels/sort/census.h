@@ -64,7 +64,7 @@ struct CountDigits {
         }
         block_barrier();
         for (unsigned digit = 0; digit < 2; ++digit) {
-            if (const u32 count = shared.counts[digit][thread])
+            if (const u64 count = shared.counts[digit][thread])
                 fetch_add(&census.counts[digit][thread], count);
         }
         if (ballot(is_unsorted) && lane_index() == 0) store_relaxed(&census.is_unsorted, 1);

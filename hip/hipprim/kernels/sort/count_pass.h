@@ -49,11 +49,11 @@ struct CountPass {
     static constexpr unsigned tile = Threads * Items, batch = power_of_two_factor<Items, 4>;
     static constexpr unsigned max_threads = Threads;
     static constexpr unsigned data_registers =
-        8 + Items * (1 + (sizeof(Key) == 8 || sizeof(Value) == 8 ? 2 : 1));
+        Items * (1 + (sizeof(Key) == 8 || sizeof(Value) == 8 ? 2 : 1)) - 8;
 
     struct Shared {
         // Added to a place in the tile, each gives that digit's place in the output.
-        u64 output_from[HIPPRIM_DIGITS];
+        i64 output_from[HIPPRIM_DIGITS];
         u32 cells[Buckets<Key>::is_mapped ? HIPPRIM_CELLS : 1];
         u32 tile;
         // Barriers lie between the uses.
@@ -82,6 +82,7 @@ struct CountPass {
         const unsigned count = unsigned(lesser<u64>(len - first, tile));
 
         const auto keys = load<Key>(params.keys_in, first, count);
+        const int room = recomputed(int(count - position(0)));
         Places places;
         HIPPRIM_UNROLL
         for (unsigned done = 0; done < Items; done += batch) {
@@ -90,8 +91,9 @@ struct CountPass {
             HIPPRIM_UNROLL
             for (unsigned i = 0; i < batch; ++i) {
                 // What lies past the end goes last.
-                const unsigned digit = position(done + i) < count ? digits[i] : HIPPRIM_DIGITS - 1;
-                places[done + i] = shared.ranks.rank_in_wave(digit) << 8 | digit;
+                const unsigned digit =
+                    int((done + i) * wave_size) < room ? digits[i] : HIPPRIM_DIGITS - 1;
+                places[done + i] = recomputed(shared.ranks.rank_in_wave(digit) << 8 | digit);
             }
         }
         const auto stretch = shared.ranks.add_up_waves();
@@ -99,19 +101,21 @@ struct CountPass {
         if (thread < HIPPRIM_DIGITS && id > 0) look_back.publish(stretch.count, false);
         HIPPRIM_UNROLL
         for (unsigned i = 0; i < Items; ++i)
-            places[i] = (places[i] & ~0xffu) + (shared.ranks.first_of_wave(places[i] & 0xff) << 8);
+            places[i] = recomputed((places[i] & ~0xffu) +
+                                   (shared.ranks.first_of_wave(places[i] & 0xff) << 8));
         block_barrier();
 
         HIPPRIM_UNROLL
         for (unsigned i = 0; i < Items; ++i) shared.keys[places[i] >> 8] = keys[i];
-        [[maybe_unused]] Array<Value, Items> values;
-        if constexpr (has_values) values = load<Value>(params.values_in, first, count);
         if (thread < HIPPRIM_DIGITS) {
             const u64 earlier = id > 0 ? look_back.earlier() : census.counts[params.digit][thread];
             look_back.publish(earlier + stretch.count, true);
             shared.output_from[thread] = earlier - stretch.first;
         }
         block_barrier();
+        // Any earlier, they would be in registers beside the keys.
+        [[maybe_unused]] Array<Value, Items> values;
+        if constexpr (has_values) values = load<Value>(params.values_in, first, count);
         store_keys(params, buckets, shared, count, places);
         if constexpr (has_values) store_values(params, shared, count, places, values);
     }
@@ -123,11 +127,11 @@ struct CountPass {
     template <class T>
     HIPPRIM_FN static Array<T, Items> load(const void* array, u64 first, unsigned count) {
         const T* const own = static_cast<const T*>(array) + first + position(0);
-        const unsigned room = count - lesser(position(0), count);
+        const int room = recomputed(int(count - position(0)));
         Array<T, Items> items{};
         HIPPRIM_UNROLL
         for (unsigned i = 0; i < Items; ++i) {
-            if (i * wave_size < room) items[i] = own[i * wave_size];
+            if (int(i * wave_size) < room) items[i] = own[i * wave_size];
         }
         return items;
     }
@@ -147,18 +151,20 @@ struct CountPass {
     // Leaves in `places` the digits of the slots that this thread stores.
     HIPPRIM_FN static void store_keys(const Params& params, const Buckets<Key>& buckets,
                                       const Shared& shared, unsigned count, Places& places) {
+        Key* const output = static_cast<Key*>(params.keys_out) + thread_index();
+        const int room = int(count - thread_index());
         HIPPRIM_UNROLL
         for (unsigned done = 0; done < Items; done += batch) {
-            const auto slot = [&](unsigned i) { return (done + i) * Threads + thread_index(); };
+            const auto row = [&](unsigned i) { return int((done + i) * Threads); };
             Array<Key, batch> keys;
             const auto digits = digits_of(params, buckets, shared, [&](unsigned i) {
-                return keys[i] = shared.keys[slot(i)];
+                return keys[i] = shared.keys[row(i) + thread_index()];
             });
             HIPPRIM_UNROLL
             for (unsigned i = 0; i < batch; ++i) {
-                places[done + i] |= digits[i];
-                const u64 place = shared.output_from[digits[i]] + slot(i);
-                if (slot(i) < count) static_cast<Key*>(params.keys_out)[place] = keys[i];
+                places[done + i] = recomputed(places[done + i] | digits[i]);
+                Key* const place = output + shared.output_from[digits[i]] + row(i);
+                if (row(i) < room) *place = keys[i];
             }
         }
     }
@@ -169,11 +175,14 @@ struct CountPass {
         HIPPRIM_UNROLL
         for (unsigned i = 0; i < Items; ++i) shared.values[places[i] >> 8] = values[i];
         block_barrier();
+        Value* const output = static_cast<Value*>(params.values_out) + thread_index();
+        const int room = recomputed(int(count - thread_index()));
         HIPPRIM_UNROLL
         for (unsigned i = 0; i < Items; ++i) {
-            const unsigned slot = i * Threads + thread_index();
-            const u64 place = shared.output_from[places[i] & 0xff] + slot;
-            if (slot < count) static_cast<Value*>(params.values_out)[place] = shared.values[slot];
+            const int row = int(i * Threads);
+            Value* const place = output + shared.output_from[places[i] & 0xff] + row;
+            const Value value = shared.values[row + thread_index()];
+            if (row < room) *place = value;
         }
     }
 };
