@@ -36,7 +36,8 @@ pub fn counting_from(arch: &Arch, sizes: Sizes) -> usize {
         _ if arch.backend() == Backend::Host => 1 << 16,
         ..=MAX_EXACT_KEY_BYTES => 1 << 19,
         4 if sizes.value == 0 => 1 << 25,
-        _ => 1 << 23,
+        8 if sizes.value == 0 => 1 << 23,
+        _ => 1 << 22,
     }
 }
 

@@ -32,24 +32,24 @@ struct MergeOddEven {
         u32 rank = first_run * run_len + index % run_len;
         HIPPRIM_NO_UNROLL
         for (u32 run = first_run; run < first_run + runs; run += batch) {
-            u32 at[batch], end[batch];
+            u32 at[batch], next[batch], end[batch];
+            Key probes[batch];
             HIPPRIM_UNROLL
             for (unsigned i = 0; i < batch; ++i) {
                 const bool is_sibling = run + i != own_run && run + i < first_run + runs;
-                at[i] = is_sibling ? lesser((run + i) * run_len, len) : 0;
-                end[i] = is_sibling ? lesser(at[i] + run_len, len) : 0;
+                next[i] = at[i] = is_sibling ? lesser((run + i) * run_len, len) : len;
+                end[i] = lesser(at[i] + run_len, len);
+                probes[i] = key;
                 rank -= at[i];
             }
+            // A probe is loaded a turn before its use, or nvcc waits for each load before the next.
             HIPPRIM_NO_UNROLL
-            for (u32 stride = 1u << highest_bit(run_len); stride; stride /= 2) {
-                Key probes[batch];
-                HIPPRIM_UNROLL
-                for (unsigned i = 0; i < batch; ++i)
-                    probes[i] = keys[at[i] + stride <= end[i] ? at[i] + stride - 1 : index];
+            for (u32 reach = 2u << highest_bit(run_len); reach; reach /= 2) {
                 HIPPRIM_UNROLL
                 for (unsigned i = 0; i < batch; ++i) {
-                    const bool before = stably_before(probes[i], key, run + i < own_run, less);
-                    if (before & (at[i] + stride <= end[i])) at[i] += stride;
+                    if (stably_before(probes[i], key, run + i < own_run, less)) at[i] = next[i];
+                    next[i] = lesser(at[i] + (reach + 1) / 2, end[i]);
+                    probes[i] = keys[next[i] - 1];
                 }
             }
             HIPPRIM_UNROLL
