@@ -20,13 +20,15 @@ pub(crate) fn load(include: &Path, own_files: &[PathBuf], built: &[&Arch]) -> Re
 
     let mut tables = Vec::new();
     for path in shipped {
-        let file = read(&path, built)?;
+        let file = read(&path)?;
         let arch = file
             .arch
+            .as_ref()
             .ok_or_else(|| Error::new(format!("{}: `arch` is missing", path.display())))?;
         if arch.backend() == Backend::Cuda && arch.is_like_amd() {
             continue;
         }
+        file.check(arch).context(path.display())?;
         tables.push(Table {
             arch: arch.to_string().into(),
             timed_on: file.timed_on.map(Into::into),
@@ -34,7 +36,9 @@ pub(crate) fn load(include: &Path, own_files: &[PathBuf], built: &[&Arch]) -> Re
         });
     }
     for path in own_files.iter().chain(&named_by_user()) {
-        let file = read(path, built)?;
+        let file = read(path)?;
+        let archs = file.arch.as_ref().map_or_else(|| built.to_vec(), |arch| vec![arch]);
+        archs.iter().try_for_each(|arch| file.check(arch)).context(path.display())?;
         lay_over(&mut tables, &file);
         let is_used =
             |arch: &Arch| built.iter().any(|own| Table::find(&tables, own).arch == arch.name());
@@ -55,11 +59,8 @@ fn named_by_user() -> Vec<PathBuf> {
     list.iter().flat_map(env::split_paths).map(|path| shell_folder.join(path)).collect()
 }
 
-fn read(path: &Path, built: &[&Arch]) -> Result<TuningFile> {
-    let file = TuningFile::parse(&cargo::read(path)?).context(path.display())?;
-    let archs = file.arch.as_ref().map_or_else(|| built.to_vec(), |arch| vec![arch]);
-    archs.iter().try_for_each(|arch| file.check(arch)).context(path.display())?;
-    Ok(file)
+fn read(path: &Path) -> Result<TuningFile> {
+    TuningFile::parse(&cargo::read(path)?).context(path.display())
 }
 
 fn lay_over(tables: &mut Vec<Table>, file: &TuningFile) {
