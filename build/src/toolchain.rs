@@ -84,9 +84,12 @@ impl Toolchain {
             }
             command
         } else {
-            // The guard page under a coroutine's stack stops only frames that probe it.
             let mut build = cc::Build::new();
-            build.cpp(true).opt_level(2).debug(false).flag_if_supported("-fstack-clash-protection");
+            // Level 1 compiles in half the time.
+            let is_release = env::var("PROFILE").is_ok_and(|profile| profile == "release");
+            build.cpp(true).opt_level(if is_release { 2 } else { 1 }).debug(false);
+            // The guard page under a coroutine's stack stops only frames that probe it.
+            build.flag_if_supported("-fstack-clash-protection");
             let hint = "the host back end needs a C++17 compiler, which CXX can name";
             let mut command = build.try_get_compiler().context(hint)?.to_command();
             command.args(flags::HOST);
