@@ -65,11 +65,13 @@ struct MakeRowKeys : MapKernel {
             HIPPRIM_UNROLL
             for (unsigned turn = 0; turn < turns; ++turn) {
                 if (first + offset_in_tile(turn) >= len) continue;
-                if constexpr (sizeof zero == sizeof(hipprim_string_key))
+                if constexpr (sizeof zero == sizeof(hipprim_string_key)) {
+                    const u64 row = row_unless_null(params.strings, rows[turn]);
                     static_cast<hipprim_string_key*>(params.output)[place(turn)] = {
-                        String(params.strings, rows[turn]).prefix(), rows[turn]};
-                else
+                        String(params.strings, row).prefix(), row};
+                } else {
                     static_cast<Word*>(params.output)[place(turn)] = Word(keys[turn]);
+                }
             }
         });
     }
@@ -87,9 +89,11 @@ struct MarkRowChanges : MapKernel {
                       rows[] = {row - (row > 0), row};
             if (row >= len) return;
             const auto keys = pack_fields(params, rows);
+            const auto string = [&](u64 at) {
+                return String(params.strings, row_unless_null(params.strings, at));
+            };
             const bool changes = params.field_count ? keys[0] != keys[1]
-                                                    : compare(String(params.strings, rows[0]),
-                                                              String(params.strings, row), 0) != 0;
+                                                    : compare(string(rows[0]), string(row), 0) != 0;
             if (changes || !params.keeps_marks) static_cast<u8*>(params.output)[row] = changes;
         }
     }

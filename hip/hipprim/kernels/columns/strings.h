@@ -11,17 +11,26 @@ HIPPRIM_FN bool is_valid(const hipprim_validity& validity, u64 row) {
     return !validity.bits || (validity.bits[bit / 8] >> bit % 8 & 1);
 }
 
+// With nulls settled here, the sort's kernels have no bitmap to hold in scalar registers.
+HIPPRIM_FN u64 row_unless_null(const hipprim_strings& strings, u64 row) {
+    return is_valid(strings.validity, row) ? row : strings.rows;
+}
+
 struct String {
     const u8* bytes;
     u64 len;
 
-    // A merge pass that is about to be undone can leave stale rows among the keys.
+    // A row past the last is empty. It stands for a null, or is left by a pass that will be undone.
     HIPPRIM_FN String(const hipprim_strings& strings, u64 row) {
-        row = lesser(row, strings.rows - 1);
-        const u64 end = count_at(strings.offsets, row + 1, strings.bytes_len),
-                  begin = count_at(strings.offsets, row, end);
+        // Tested once for a whole merge, these would spill its scalar registers.
+        const hipprim_indices offsets{strings.offsets.items, recomputed(strings.offsets.bytes),
+                                      recomputed(strings.offsets.is_signed)};
+        u64 bounds[2];
+        load_indices(offsets, bounds, [&](unsigned i) { return row < strings.rows ? row + i : 0; });
+        const u64 end = as_count(offsets, bounds[1], strings.bytes_len),
+                  begin = as_count(offsets, bounds[0], end);
         bytes = strings.bytes + begin;
-        len = is_valid(strings.validity, row) ? end - begin : 0;
+        len = end - begin;
     }
 
     // The first byte highest, and zeros past the end.
@@ -35,11 +44,11 @@ struct String {
 
 // Below 0 if `a` goes first, and 0 if they are equal. Both must have the same bytes before `from`.
 HIPPRIM_FN int compare(const String& a, const String& b, u64 from) {
+    int sign = 0;
     HIPPRIM_NO_UNROLL
-    for (u64 i = from; i < lesser(a.len, b.len); ++i) {
-        if (a.bytes[i] != b.bytes[i]) return a.bytes[i] - b.bytes[i];
-    }
-    return (a.len > b.len) - (a.len < b.len);
+    for (u64 i = from; (sign == 0) & (i < lesser(a.len, b.len)); ++i)
+        sign = a.bytes[i] - b.bytes[i];
+    return sign ? sign : (a.len > b.len) - (a.len < b.len);
 }
 
 // To the merge sort it is like a user's comparator, which sees only real keys.

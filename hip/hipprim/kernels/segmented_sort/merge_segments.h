@@ -60,8 +60,7 @@ struct MergeSegments {
     HIPPRIM_FN static void run(const Params& params, const Less& less, Shared& shared,
                                GridPosition grid) {
         const u32 tiles = u32(long_tiles_in_pass(params));
-        const hipprim_sort_side input = side_before(params, params.passes_after + 1),
-                                output = side_before(params, params.passes_after);
+        const hipprim_sort_side input = side_before(params, params.passes_after + 1);
         shared.arrival.initialize();
         unsigned phase = 0;
         HIPPRIM_NO_UNROLL
@@ -77,7 +76,10 @@ struct MergeSegments {
             block_barrier();
             const unsigned count = uniform(shared.arrival.pieces.counts_before[most_runs]);
             auto row = block_merge(shared.tile, shared.arrival.pieces, uniform(place.runs), less);
-            if (params.passes_after == 0) flip_keys<Less>(row.keys, params.flip);
+            // Held all through the loop, the parameters would spill.
+            const Params& fresh = reread(params);
+            if (fresh.passes_after == 0) flip_keys<Less>(row.keys, fresh.flip);
+            const hipprim_sort_side output = side_before(fresh, fresh.passes_after);
             store_tile_at(shared.tile, row, output.keys, output.values, place.first, count);
             block_barrier();
         }

@@ -120,6 +120,10 @@ impl Config for MergeSortConfig {
                 *items = (scaled_items(*items, from, to) - 1) | 1;
             }
         }
+        // Larger keys have costlier orders, beside which a ring in registers would spill.
+        if sizes.key > made_for.key && arch.is_like_amd() {
+            self.stages = 1;
+        }
         while sort_lds(&self, sizes) > arch.lds_bytes()
             && shrink_tile(&mut self.sort_block_size, &mut self.sort_items_per_thread)
         {}
