@@ -12,17 +12,15 @@ fn main() -> Result<(), hipprim_build::Error> {
     println!("cargo::rerun-if-changed=../tests/src/scan_functors.h");
     // Peers that only timings need are slow to compile, so test builds go without them.
     let is_timed = env::var("PROFILE").is_ok_and(|profile| profile == "release");
+    let timed = if is_timed { "rocprim_timed" } else { "rocprim_untimed" };
     for toolchain in Toolchain::of_dependency()? {
-        let mut sources = match toolchain.backend() {
+        let sources = match toolchain.backend() {
             Backend::Rocm => {
-                vec!["rocprim_primitives", "rocprim_sorts", "rocprim_scans", "registry"]
+                vec![timed, "rocprim_primitives", "rocprim_sorts", "rocprim_scans", "registry"]
             }
             Backend::Cuda => vec!["cub_merge", "cub_others", "cub_primitives", "registry"],
             _ => continue,
         };
-        if toolchain.backend() == Backend::Rocm && is_timed {
-            sources.insert(0, "rocprim_timed");
-        }
         let sources: Vec<_> = sources
             .iter()
             .map(|name| Path::new("peers").join(name).with_extension("hip"))

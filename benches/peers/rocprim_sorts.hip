@@ -1,8 +1,7 @@
 // The rocPRIM sorts that the differential test compares with ours.
 #include "rocprim_merge.h"
 
-// Only timed builds have it.
-extern "C" __attribute__((weak)) PeerFunction PEER(timed)(const char* name);
+extern "C" PeerFunction PEER(timed)(const char* name);
 
 extern "C" PeerFunction PEER(sorts)(const char* name) {
     const PeerFunction sort = find_peer(
@@ -15,5 +14,5 @@ extern "C" PeerFunction PEER(sorts)(const char* name) {
                   {"merge f64+u16 descending", merge<double, u16, rocprim::greater<double>>},
                   {"merge i64+u32", merge<i64, u32>},
               });
-    return sort || !PEER(timed) ? sort : PEER(timed)(name);
+    return sort ? sort : PEER(timed)(name);
 }
