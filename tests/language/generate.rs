@@ -17,7 +17,7 @@ const OF_NUMBERS: &[&str] = &[
     "(~ as @)",
     "(if ? { $ } else { $ })",
     "{ let mut x = $; x += $; x *= { let y = x; x = $; y }; x }",
-    "{ let mut x = $; for _ in 0..# & 3 { if ? { continue; } x = x - $; } x }",
+    "{ let mut x = $; for _ in 0..(# & 3) { if ? { continue; } x = x - $; } x }",
     "[$, $, $][\\ as usize % 3]",
     "(match # { 0 => $, 1..=9 | 100 => $, n if n & 1 == 0 => $, _ => $ })",
 ];

@@ -29,12 +29,19 @@ HIPPRIM_FN auto wrapping(T number) {
     return std::conditional_t<(sizeof(T) < 4), u32, Unsigned<T>>(Unsigned<T>(number));
 }
 
+// The way back. Any of the three operations can turn out to be a negation, so all stay in 32 bits.
+template <class T, class Wide>
+HIPPRIM_FN T wrapped(Wide number) {
+    if constexpr (loses_16_bit_wrap && sizeof(T) == 2) number = recomputed(number);
+    return T(number);
+}
+
 template <class T>
 HIPPRIM_FN T add(T a, T b) {
     if constexpr (is_float<T>)
         return a + b;
     else
-        return T(wrapping(a) + wrapping(b));
+        return wrapped<T>(wrapping(a) + wrapping(b));
 }
 
 template <class T>
@@ -42,7 +49,7 @@ HIPPRIM_FN T sub(T a, T b) {
     if constexpr (is_float<T>)
         return a - b;
     else
-        return T(wrapping(a) - wrapping(b));
+        return wrapped<T>(wrapping(a) - wrapping(b));
 }
 
 template <class T>
@@ -50,7 +57,7 @@ HIPPRIM_FN T mul(T a, T b) {
     if constexpr (is_float<T>)
         return rounded_product(a, b);
     else
-        return T(wrapping(a) * wrapping(b));
+        return wrapped<T>(wrapping(a) * wrapping(b));
 }
 
 template <class T>

@@ -2,7 +2,9 @@
 
 use hipprim::{Buffer, Error, MergeSort, Runs, Select, Stream, Transform, f16};
 
-use crate::features::gpu::{Compose, Curves, Halve, Hit, NearestTo, Pair, Reckless, Scene};
+use crate::features::gpu::{
+    Compose, Curves, Halve, Hit, NearestTo, Negations, Pair, Reckless, Scene,
+};
 use crate::stream;
 
 const NEAR: NearestTo = NearestTo { focus: 20.0 };
@@ -112,6 +114,16 @@ fn where_rust_would_panic_a_kernel_goes_on() {
     let mut results = stream.zeros(3).unwrap();
     hipprim::zip_transform(&stream, &a, &b, &mut results, Reckless).unwrap();
     assert_eq!(results.to_vec().unwrap()[2][..2], [(1 << 40) / 3, 1]);
+}
+
+#[test]
+fn narrow_negations_wrap_before_they_widen() {
+    let (stream, all) = (stream(), Vec::from_iter(i16::MIN..=i16::MAX));
+    let mut results = stream.zeros(all.len()).unwrap();
+    hipprim::transform(&stream, &stream.upload(&all).unwrap(), &mut results, Negations).unwrap();
+    for (number, found) in all.into_iter().zip(results.to_vec().unwrap()) {
+        assert_eq!(found, Negations.of(number), "{number}");
+    }
 }
 
 #[test]

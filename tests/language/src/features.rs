@@ -127,6 +127,24 @@ pub mod gpu {
         }
     }
 
+    pub struct Negations;
+
+    impl Negations {
+        #[map]
+        pub fn of(self, a: i16) -> [i64; 8] {
+            [
+                a.wrapping_neg() as i64,
+                a.wrapping_abs() as i64,
+                a.wrapping_mul(-1) as i64,
+                (!a).wrapping_add(1) as i64,
+                0i16.saturating_sub(a) as i64,
+                (a as u16).wrapping_neg() as i16 as i64,
+                (a as i8).wrapping_neg() as i64,
+                (a.wrapping_neg() > 0) as i64,
+            ]
+        }
+    }
+
     pub struct Curves;
 
     impl Curves {
