@@ -4,8 +4,9 @@ import re
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
+TYPES = ["u32", "u64", "u32+u32", "u64+u64"]
 COLOURS = ["#4477aa", "#66ccee", "#228833", "#ccbb44"]
-WIDTH, HEIGHT, LEFT, BASE, PER_UNIT, BAR = 760, 330, 44, 290, 76, 29
+WIDTH, HEIGHT, LEFT, BASE, PER_UNIT, BAR = 760, 330, 44, 290, 76, 52
 
 
 def read_speedups() -> dict[str, dict[str, float]]:
@@ -13,7 +14,8 @@ def read_speedups() -> dict[str, dict[str, float]]:
     rows = r"^\| (u\d+(?:\+u\d+)?) \| (2\^\d+) \| [\d,.]+ \| [\d,.]+ \| ([\d.]+)x \|"
     speedups: dict[str, dict[str, float]] = {}
     for types, length, speedup in re.findall(rows, (DOCS / "performance.md").read_text(), re.M):
-        speedups.setdefault(length, {})[types] = float(speedup)
+        if types in TYPES:
+            speedups.setdefault(length, {})[types] = float(speedup)
     return speedups
 
 
@@ -27,7 +29,7 @@ def box(x: float, y: float, width: float, height: float, colour: str) -> str:
 
 def main() -> None:
     speedups = read_speedups()
-    title = "Speed over CUB's stable merge sort: random keys, NVIDIA H100"
+    title = "Speed over CUB's fastest sort: random keys, NVIDIA H100"
     shapes = [box(0, 0, WIDTH, HEIGHT, "white"), text(LEFT, 24, title, "start", 15)]
     for level in range(4):
         y = BASE - level * PER_UNIT
