@@ -35,6 +35,7 @@ pub fn counting_from(arch: &Arch, sizes: Sizes) -> usize {
         // So that plain tests take both ways.
         _ if arch.backend() == Backend::Host => 1 << 16,
         ..=MAX_EXACT_KEY_BYTES => 1 << 19,
+        4 if sizes.value == 0 && arch.is_like_amd() => 1 << 24,
         4 if sizes.value == 0 => 1 << 25,
         8 if sizes.value == 0 => 1 << 23,
         _ => 1 << 22,
