@@ -8,14 +8,16 @@ use bytemuck::Pod;
 use super::slice::{Span, deref_to_slice};
 use super::stream::Stream;
 
-/// Device memory that is borrowed for reading. It dereferences to [`DeviceSlice`].
+/// Device memory that is borrowed for reading. It dereferences to
+/// [`DeviceSlice`](super::slice::DeviceSlice).
 #[derive(Clone)]
 pub struct View<'a, T> {
     span: Span,
     borrow: PhantomData<&'a [T]>,
 }
 
-/// Device memory that is borrowed for writing. It dereferences to [`DeviceSlice`].
+/// Device memory that is borrowed for writing. It dereferences to
+/// [`DeviceSlice`](super::slice::DeviceSlice).
 pub struct ViewMut<'a, T> {
     span: Span,
     borrow: PhantomData<&'a mut [T]>,
