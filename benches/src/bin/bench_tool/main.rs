@@ -42,7 +42,7 @@ enum Command {
         /// A regular expression that picks cases by name.
         cases: Regex,
     },
-    /// Under `ci/gfxsim/run --time`: fails if any case of such a file is over 5% slower.
+    /// Under `ci/gfxsim/run --time`: fails if a short merge sort of such a file is over 5% slower.
     CheckModel { figures: PathBuf },
     /// Prints this device's times beside the modelled ones of such a file.
     Report {

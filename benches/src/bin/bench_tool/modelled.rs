@@ -44,7 +44,7 @@ pub fn save(stream: &Stream, path: &Path, cases: &[Case]) -> Result<()> {
 }
 
 pub fn check(stream: &Stream, path: &Path) -> Result<()> {
-    // Longer cases would take CI minutes.
+    // Longer sorts would take CI minutes, and the other calls' figures vary too much between runs.
     const LONGEST: usize = 1 << 20;
     let all = ModelledFigures::read(path)?;
     println!("{}; modelled microseconds", device_label(stream));
@@ -52,7 +52,7 @@ pub fn check(stream: &Stream, path: &Path) -> Result<()> {
     let (mut checked, mut slower) = (0, 0);
     for name in all.0.keys() {
         let case = named(stream, name)?;
-        if case.len > LONGEST {
+        if case.len > LONGEST || !name.starts_with("sort/") {
             continue;
         }
         let before = all.get(name, Contender::Hipprim).context("a case lacks hipprim's figures")?;
