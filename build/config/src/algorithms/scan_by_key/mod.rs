@@ -73,7 +73,8 @@ fn scan_lds(config: &ScanByKeyConfig, value_bytes: usize) -> usize {
         } else {
             1
         };
-    let alignment = power_of_two_factor(value_bytes, 256).max(4);
+    let alignment = power_of_two_factor(value_bytes, 256);
     let head_bits = threads * items / 8;
-    folds * (value_bytes + alignment) + head_bits.max(exchanged * value_bytes) + 3 * alignment
+    let padding = 3 * alignment.max(4);
+    folds * (value_bytes + alignment) + head_bits.max(exchanged * value_bytes) + padding
 }
