@@ -2,12 +2,13 @@
 
 use hipprim_config::algorithms::merge_sort::config::MergeSortConfig;
 use hipprim_config::algorithms::scan_by_key::config::ScanByKeyConfig;
-use hipprim_config::arch::Arch;
 use hipprim_config::config::Sizes;
 use hipprim_config::file::TuningFile;
 use hipprim_config::table::Table;
 use proptest::prelude::*;
 use proptest::sample::Index;
+
+use crate::arch;
 
 /// Every field of format 1. Later releases must go on reading this text.
 const FORMAT_1: &str = r#"
@@ -36,10 +37,6 @@ rows = [
     { key_bytes = 4, value_bytes = 4, block_size = 64, items_per_thread = 16, load = "warp_transpose", store = "vectorize", algorithm = "reduce_then_scan", size_limit = 4294967295 },
 ]
 "#;
-
-fn arch(name: &str) -> Arch {
-    name.parse().unwrap()
-}
 
 fn table(text: &str) -> Result<Table, String> {
     let mut table = Table { arch: "gfx90a".into(), timed_on: None, sections: Vec::new().into() };
@@ -71,7 +68,7 @@ fn format_1_reads_and_writes() {
 
 #[test]
 fn the_manuals_example_works() {
-    let example = include_str!("../../../docs/tuning.md")
+    let example = include_str!("../../../../docs/tuning.md")
         .split("```toml")
         .nth(1)
         .unwrap()
@@ -120,27 +117,6 @@ fn errors_name_the_field() {
         let error = table(&FORMAT_1.replace(from, to)).unwrap_err();
         assert!(error.contains(words), "{error}");
     }
-}
-
-#[test]
-fn architectures_find_their_family() {
-    let facts = |name| (arch(name).family(), arch(name).wave_size(), arch(name).lds_bytes() >> 10);
-    assert_eq!(facts("gfx803"), ("gfx906", 64, 64));
-    assert_eq!(facts("gfx941:xnack+"), ("gfx942", 64, 64));
-    assert_eq!(facts("gfx950"), ("gfx950", 64, 160));
-    assert_eq!(facts("gfx1151"), ("gfx1100", 32, 64));
-    assert_eq!(facts("gfx1300"), ("gfx1201", 32, 64));
-    assert_eq!(facts("gfx11-generic"), ("gfx1100", 32, 64));
-    assert_eq!(facts("gfx9-generic"), ("gfx906", 64, 64));
-    assert_eq!(facts("gfx9-4-generic"), ("gfx942", 64, 64));
-    let generics = ["gfx1151", "gfx950", "gfx90a", "sm_90"].map(|name| arch(name).generic());
-    assert_eq!(generics, [Some("gfx11-generic"), Some("gfx9-4-generic"), None, None]);
-    assert_eq!(facts("sm_86"), ("sm_90", 32, 99));
-    assert!(
-        ["", "gfx", "gfx90", "gfx7-generic", "GFX90A", "sm_", "gfx9é"]
-            .iter()
-            .all(|name| name.parse::<Arch>().is_err())
-    );
 }
 
 proptest! {
