@@ -64,3 +64,10 @@ impl LookBack {
         })
     }
 }
+
+#[test]
+fn a_full_level_has_one_above_it_and_a_word_holds_four_bytes_of_a_fold() {
+    let tiles = [0, 1, 2, 31, 32, 33, 1024];
+    assert_eq!(tiles.map(|tiles| tree_words(tiles, 4)), [0, 0, 2, 31, 33, 35, 1057]);
+    assert_eq!([1, 8, 9].map(|fold_bytes| tree_words(5, fold_bytes)), [5, 10, 15]);
+}

@@ -70,9 +70,24 @@ pub(crate) fn most_splits(config: &MergeSortConfig, len: u64) -> u64 {
 
 #[cfg(test)]
 mod tests {
+    use hipprim_config::config::Config;
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn passes_fall_idle_in_pairs() {
+        let all = [10, 20, 40, 80].map(|run_len| Pass { run_len, runs: 2 });
+        let idle = |passes| [0, 1, 2, 3, 4].map(|step| idle_up_to(&all[..passes], step));
+        assert_eq!(idle(4), [0, 10, 10, 40, 40]);
+        assert_eq!(idle(3), [0, 0, 20, 20, u64::MAX]);
+    }
+
+    #[test]
+    fn only_the_merge_path_reserves_splits() {
+        let config = MergeSortConfig::from_fields(&[64, 5, 128, 7, 8, 1, 64, 64, 9999]);
+        assert_eq!([9999, 10_000].map(|len| most_splits(&config, len)), [0, 13 * 8 + 2 * 32]);
+    }
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), cases: 20_000, ..Default::default() })]
@@ -82,7 +97,7 @@ mod tests {
             waves in [1..=32u32, 1..=32], items in [1..=127u32, 1..=127], levels in 1..=3u32, len in 1..1usize << 40, shift in 0..40u32,
         ) {
             let fields = [32 * waves[0], items[0], 32 * waves[1], items[1], 1 << levels, 1, 64, 64, 0];
-            let config = <MergeSortConfig as hipprim_config::config::Config>::from_fields(&fields.map(u64::from));
+            let config = MergeSortConfig::from_fields(&fields.map(u64::from));
             let len = (len >> shift).max(1);
             let mut sorted = config.sort_tile();
             for pass in passes(&config, len) {

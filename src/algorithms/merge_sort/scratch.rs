@@ -46,3 +46,16 @@ impl PassSlots {
         }
     }
 }
+
+#[test]
+fn the_bookkeeping_has_room_for_each_sample_and_claim() {
+    let bytes = |key, splits, claims| {
+        let mut parts = LayoutBuilder::new();
+        PassSlots::new(&mut parts, 1024, Sizes { key, value: 0 }, splits, claims, true);
+        let layout = parts.finish(1024).unwrap();
+        let named = |name| layout.parts().iter().find(|part| part.name == name);
+        ["key samples", "flags"].map(|name| named(name).map_or(0, |part| part.size))
+    };
+    assert_eq!([2, 4, 8].map(|key| bytes(key, 1, 0)), [[8, 16], [32, 16], [64, 16]]);
+    assert_eq!([0, 64, 65].map(|claims| bytes(4, 0, claims)), [[0, 0], [0, 24], [0, 32]]);
+}
