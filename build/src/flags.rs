@@ -82,7 +82,8 @@ pub(crate) fn from_user(backend: Backend) -> Result<Vec<String>> {
 }
 
 fn refuse_loose_floats(variable: &str, flags: &str) -> Result<()> {
-    let flags = flags.replace("ftz true", "ftz=true");
+    // nvcc's `--Ofast-compile` only looks like `-Ofast`.
+    let flags = flags.replace("ftz true", "ftz=true").replace("Ofast-compile", "Ofc");
     match flags.split_whitespace().find(|flag| LOOSE_FLOATS.iter().any(|part| flag.contains(part)))
     {
         Some(flag) => Err(Error::new(format!(
@@ -98,8 +99,6 @@ fn flags_that_loosen_floats_are_refused_by_name() {
         let error = refuse_loose_floats("FLAGS", &format!("-g {flag}")).unwrap_err().to_string();
         assert!(error.starts_with(&format!("FLAGS has `{}", &flag[..5])), "{error}");
     }
-    assert!(
-        refuse_loose_floats("FLAGS", "-fno-fast-math -fno-unsafe-math-optimizations --ftz=false")
-            .is_ok()
-    );
+    let harmless = "-fno-fast-math -fno-unsafe-math-optimizations --ftz=false --Ofast-compile=max";
+    assert!(refuse_loose_floats("FLAGS", harmless).is_ok());
 }
