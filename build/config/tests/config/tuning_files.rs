@@ -67,6 +67,12 @@ fn format_1_reads_and_writes() {
 }
 
 #[test]
+fn a_field_that_all_rows_share_is_written_once() {
+    let text = TuningFile::parse(FORMAT_1).unwrap().to_text();
+    assert_eq!(["runs_per_pass", "stages"].map(|field| text.matches(field).count()), [1, 4]);
+}
+
+#[test]
 fn the_manuals_example_works() {
     let example = include_str!("../../../../docs/tuning.md")
         .split("```toml")
