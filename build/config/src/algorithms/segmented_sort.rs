@@ -35,7 +35,8 @@ pub struct Tile {
 impl Tile {
     /// A thread keeps its row's heads in one word, which bounds the items.
     pub fn new(table: &Table, arch: &Arch, sizes: Sizes) -> Self {
-        let config: MergeSortConfig = table.config(arch, sizes, u64::MAX);
+        // Tiles for still longer sorts are too large for most segments.
+        let config: MergeSortConfig = table.config(arch, sizes, 1 << 24);
         let mut tile = Self {
             sizes,
             threads: config.merge_block_size,

@@ -133,7 +133,7 @@ fn a_transform_takes_words_of_its_narrowest_items() {
 }
 
 #[test]
-fn a_segmented_sort_has_the_longest_merges_tile_but_shorter_rows() {
+fn a_segmented_sort_has_a_long_merges_tile_but_shorter_rows() {
     let segmented = |threads: u32, items: u32, key| {
         let table = table_of(&format!(
             "format = 1\narch = 'gfx90a'\n[merge_sort]
@@ -193,6 +193,12 @@ fn the_shapes_that_were_timed_stay() {
     );
     assert_eq!([4, 8].map(|value| shapes("sm_90", 4, value)[4]), [[256, 40], [512, 24]]);
     assert_eq!(shapes("sm_86", 4, 0)[4..], shapes("gfx942", 4, 0)[4..]);
+}
+
+#[test]
+fn a_merges_rows_are_odd_and_never_rounded_up() {
+    let items = [6, 12, 64].map(|bytes| tile(merge::merge_two(&arch("gfx942"), bytes).unwrap())[1]);
+    assert_eq!(items, [9, 5, 1]);
 }
 
 #[test]
