@@ -3,7 +3,7 @@
 //! for types and shapes that no other test builds.
 
 use std::collections::BTreeMap;
-use std::process::Command;
+use std::process::{self, Command};
 use std::{env, fs};
 
 use hipprim_config::algorithms;
@@ -80,7 +80,10 @@ fn real_bytes<'a>(
         const size_t sizes[] = {{{sizes}}};
         int main() {{ for (size_t size : sizes) printf(\"%zu \", size); }}"
     );
-    let program = format!("{}/lds-{name}", env!("CARGO_TARGET_TMPDIR"));
+    // ci/test-rocm runs these tests in several processes at once.
+    let folder = format!("{}/lds-{name}-{}", env!("CARGO_TARGET_TMPDIR"), process::id());
+    let program = format!("{folder}/sizes");
+    fs::create_dir_all(&folder).unwrap();
     fs::write(format!("{program}.cpp"), source).unwrap();
     let output_of = |command: &mut Command| {
         let output = command.output().unwrap();
@@ -101,6 +104,7 @@ fn real_bytes<'a>(
             .arg(hip_folder()),
     );
     let sizes = output_of(&mut Command::new(program));
+    fs::remove_dir_all(folder).unwrap();
     sizes.split_whitespace().map(|size| size.parse().unwrap()).collect()
 }
 
