@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use hipprim_config::description::Instance;
-
 use crate::header::Header;
 use crate::kernel_set::Kernel;
 
@@ -47,14 +45,12 @@ fn with_includes(namespace: &str, includes: &str, header: Option<&Header>, body:
 
 /// The function through which Rust launches `kernel`.
 fn launcher(kernel: &Kernel) -> String {
-    let Kernel { symbol, instance: Instance { shape, arguments, lds_bytes }, archs, .. } = kernel;
-    let arguments =
-        if arguments.is_empty() { String::new() } else { format!("<{}>", arguments.join(", ")) };
+    let Kernel { symbol, instance, archs, .. } = kernel;
+    let (cpp_type, lds_bytes) = (instance.cpp_type(), instance.lds_bytes);
     // As `__amdgcn_processor__` spells them.
     let names: String = archs.iter().map(|arch| arch.name().replace('-', "_") + " ").collect();
     format!(
         "struct {symbol}_targets {{\n    static constexpr const char* names = \" {names}\";\n    static constexpr unsigned shared_bytes = {lds_bytes};\n}};\n\
-         extern \"C\" int {symbol}(const hipprim_launch* launch) {{\n    return hipprim::launch<hipprim::{}{arguments}, {symbol}_targets>(*launch);\n}}\n\n",
-        shape.kernel
+         extern \"C\" int {symbol}(const hipprim_launch* launch) {{\n    return hipprim::launch<hipprim::{cpp_type}, {symbol}_targets>(*launch);\n}}\n\n"
     )
 }

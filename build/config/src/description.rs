@@ -115,6 +115,14 @@ impl Instance {
     pub(crate) fn with_lds(self, lds_bytes: usize) -> Self {
         Self { lds_bytes, ..self }
     }
+
+    /// As C++ names it, within our namespace.
+    pub fn cpp_type(&self) -> String {
+        match self.arguments.join(", ").as_str() {
+            "" => self.shape.kernel.to_owned(),
+            arguments => format!("{}<{arguments}>", self.shape.kernel),
+        }
+    }
 }
 
 impl Functor {

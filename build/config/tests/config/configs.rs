@@ -4,6 +4,7 @@ use hipprim_config::algorithms::merge_sort::config::MergeSortConfig;
 use hipprim_config::algorithms::merge_sort::{MAX_MOVED_KEY_BYTES, MOVED_VALUE_BYTES};
 use hipprim_config::algorithms::scan_by_key::config::{ScanByKeyConfig, Transfer};
 use hipprim_config::config::{Config, Sizes};
+use hipprim_config::table::Table;
 
 use crate::{SHIPPED, arch};
 
@@ -102,11 +103,9 @@ fn a_tile_that_just_fits_is_left_alone() {
 
 #[test]
 fn every_default_fits_every_size() {
-    let others = ["sm_75", "sm_86"].map(|name| (name, "sm_90"));
-    let own = SHIPPED.iter().map(|table| (&*table.arch, &*table.arch));
-    for (name, family) in own.chain(others) {
-        let (arch, table) =
-            (arch(name), SHIPPED.iter().find(|table| table.arch == family).unwrap());
+    for name in SHIPPED.iter().map(|table| &*table.arch).chain(["sm_75", "sm_86"]) {
+        let arch = arch(name);
+        let table = Table::find(&SHIPPED, &arch);
         for (key, value) in
             (1..=MAX_MOVED_KEY_BYTES).flat_map(|key| MOVED_VALUE_BYTES.map(|value| (key, value)))
         {

@@ -11,7 +11,7 @@ use hipprim_config::description::{Functor, Instance, Role, Target, Type};
 use hipprim_config::shape::Shape;
 use hipprim_config::table::Table;
 
-use crate::{SHIPPED, arch, cpp_type, functor, instances, table_of};
+use crate::{SHIPPED, arch, functor, instances, table_of};
 
 fn on_gfx942(functor: &Functor) -> Vec<Instance> {
     let arch = arch("gfx942");
@@ -84,7 +84,7 @@ fn a_kernel_is_built_only_for_the_values_that_need_it() {
 fn keys_too_large_to_move_are_sorted_by_index() {
     let splits = |bytes| {
         let instances = on_gfx942(&functor(Role::Comparator, "F", "Key", bytes));
-        cpp_type(instances.iter().find(|own| own.shape == merge_sort::FIND_SPLITS).unwrap())
+        instances.iter().find(|own| own.shape == merge_sort::FIND_SPLITS).unwrap().cpp_type()
     };
     assert_eq!(splits(64), "FindSplits<Key, F>");
     assert_eq!(splits(65), "FindSplits<u64, hipprim::IndirectOrder<Key, F>>");

@@ -11,7 +11,7 @@ use hipprim_config::description::{Functor, Role, Target};
 use hipprim_config::file::TuningFile;
 use hipprim_config::table::Table;
 
-use crate::{SHIPPED, arch, cpp_type, functor, hip_folder, instances};
+use crate::{SHIPPED, arch, functor, hip_folder, instances};
 
 /// The bytes and the alignment of users' items.
 const ITEMS: [(usize, usize); 11] = [
@@ -127,7 +127,7 @@ fn counts_are_close_bounds(name: &str, flags: &[&str]) {
         for functor in functors() {
             let target = Target { arch: &arch, table, with_candidates: functor.item.name == "u32" };
             for instance in instances(&functor, &target) {
-                kernels.insert(cpp_type(&instance), (instance, functor.item.bytes));
+                kernels.insert(instance.cpp_type(), (instance, functor.item.bytes));
             }
         }
     }

@@ -44,11 +44,3 @@ fn functor(role: Role, name: &str, item: &str, bytes: usize) -> Functor {
 fn instances(functor: &Functor, target: &Target) -> Vec<Instance> {
     algorithms::ALL.iter().flat_map(|own| (own.instances)(functor, target).unwrap()).collect()
 }
-
-/// As C++ names it.
-fn cpp_type(instance: &Instance) -> String {
-    match instance.arguments.join(", ").as_str() {
-        "" => instance.shape.kernel.to_owned(),
-        arguments => format!("{}<{arguments}>", instance.shape.kernel),
-    }
-}
