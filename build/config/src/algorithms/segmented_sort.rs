@@ -37,10 +37,12 @@ impl Tile {
     pub fn new(table: &Table, arch: &Arch, sizes: Sizes) -> Self {
         // Tiles for still longer sorts are too large for most segments.
         let config: MergeSortConfig = table.config(arch, sizes, 1 << 24);
+        // Longer rows of 2-byte keys spill scalar registers on some of AMD's targets.
+        let most_items = if arch.is_like_amd() && sizes.key == 2 { 27 } else { 63 };
         let mut tile = Self {
             sizes,
             threads: config.merge_block_size,
-            items: config.merge_items_per_thread.min(63),
+            items: config.merge_items_per_thread.min(most_items),
         };
         // Short segments leave most threads idle through a merge, which short rows end sooner.
         if tile.threads < 256 && tile.items > 31 {

@@ -153,8 +153,9 @@ fn a_segmented_sort_has_a_long_merges_tile_but_shorter_rows() {
     assert_eq!(segmented(128, 33, 4), [256, 17]);
     assert_eq!(segmented(192, 39, 4), [384, 19]);
     assert_eq!(segmented(256, 99, 1), [256, 63]);
+    assert_eq!(segmented(512, 31, 2), [512, 27]);
     // The merge just fits, but not beside the segments' extents.
-    assert_eq!(segmented(1024, 31, 2), [1024, 29]);
+    assert_eq!(segmented(512, 31, 4), [512, 29]);
 }
 
 /// No table has these shapes, and the model gate covers none of them.

@@ -60,13 +60,14 @@ struct MergeSegments {
     HIPPRIM_FN static void run(const Params& params, const Less& less, Shared& shared,
                                GridPosition grid) {
         const u32 tiles = u32(long_tiles_in_pass(params));
-        const hipprim_sort_side input = side_before(params, params.passes_after + 1);
         shared.arrival.initialize();
         unsigned phase = 0;
         HIPPRIM_NO_UNROLL
         for (u64 entry = grid.block; entry < tiles; entry += grid.blocks) {
             const LongTile place(params, entry);
             if (place.sits_out(params)) continue;
+            // Held all through the loop, the parameters would spill.
+            const hipprim_sort_side input = side_before(reread(params), params.passes_after + 1);
             TileLoad<Tile> load(input.keys, input.values, params.length.most);
             if (wave_index() == 0) describe(params, entry, place, load.lead, shared.arrival.pieces);
             block_barrier();
@@ -76,7 +77,6 @@ struct MergeSegments {
             block_barrier();
             const unsigned count = uniform(shared.arrival.pieces.counts_before[most_runs]);
             auto row = block_merge(shared.tile, shared.arrival.pieces, uniform(place.runs), less);
-            // Held all through the loop, the parameters would spill.
             const Params& fresh = reread(params);
             if (fresh.passes_after == 0) flip_keys<Less>(row.keys, fresh.flip);
             const hipprim_sort_side output = side_before(fresh, fresh.passes_after);
