@@ -11,7 +11,7 @@ HIPPRIM_BEGIN
 template <unsigned Threads, unsigned Digits>
 class DigitRanks {
     static constexpr unsigned waves = Threads / wave_size;
-    static_assert(Digits <= Threads);
+    static_assert(Digits <= Threads && Digits % wave_size == 0);
 
     // One wave's items with one digit: which lanes have it in this row, and how many came before.
     struct alignas(2 * sizeof(LaneMask)) Counter {
@@ -27,8 +27,8 @@ public:
 
     HIPPRIM_FN void clear() {
         HIPPRIM_UNROLL
-        for (unsigned digit = lane_index(); digit < Digits; digit += wave_size)
-            store_aligned(&counters[wave_index()][digit], Counter{});
+        for (unsigned first = 0; first < Digits; first += wave_size)
+            store_aligned(&counters[wave_index()][first + lane_index()], Counter{});
         wave_barrier();
     }
 

@@ -86,12 +86,15 @@ struct SpreadTiles {
     template <class Visit>
     HIPPRIM_FN static void for_each(unsigned count, Visit visit) {
         const int room = recomputed(int(count - thread_index()));
+        // Clang 15 unrolls these only if each has a constant number of turns.
         HIPPRIM_UNROLL
         for (unsigned done = 0; done < Items; done += batch) {
-            if (done * Threads >= count) break;
+            if (done * Threads >= count) continue;
             HIPPRIM_UNROLL
-            for (unsigned i = done; i < lesser(done + batch, Items); ++i)
-                visit(i, int(i * Threads) < room);
+            for (unsigned offset = 0; offset < batch; ++offset) {
+                const unsigned i = done + offset;
+                if (i < Items) visit(i, int(i * Threads) < room);
+            }
         }
     }
 
