@@ -9,6 +9,33 @@
 extern "C" {
 #endif
 
+// ---- Faults ----
+
+// What a kernel can report, each with a position, a value and a limit.
+enum {
+    HIPPRIM_BAD_INDEX = 1,        // the limit is the length of the array that it indexes
+    HIPPRIM_OFFSET_OUT_OF_RANGE,  // the same
+    HIPPRIM_OFFSET_FALLS,         // the limit is the offset before it
+    HIPPRIM_SHORT_OUTPUT,         // the value is the number of results, and the limit the room
+    HIPPRIM_SUM_OVERFLOWS,
+    // These are where a Rust functor would panic.
+    HIPPRIM_DIVIDES_BY_ZERO,
+    HIPPRIM_DIVISION_OVERFLOWS,
+    HIPPRIM_INDEXES_OUT_OF_RANGE,  // as for a bad index, with no position
+    HIPPRIM_TAKES_BAD_LOGARITHM,
+    HIPPRIM_CLAMPS_BACKWARDS,
+
+    HIPPRIM_SIGNED = 256,  // added to a cause whose value is signed
+    HIPPRIM_FAULT_WORDS = 8,
+};
+
+// A stream's record of its first fault, as one launch writes it.
+typedef struct hipprim_faults {
+    uint64_t* claim;  // in device memory; null if the launch reports nothing
+    uint64_t* words;  // in pinned host memory
+    uint32_t site;    // tells Rust the call, and its operand or functor
+} hipprim_faults;
+
 // ---- Launching ----
 
 // A simulated GPU thread of the host back end.
@@ -27,9 +54,10 @@ typedef struct hipprim_launch {
     void* stream;
     uint64_t blocks;
     uint32_t threads;
-    const void* params;   // the kernel's own struct
-    const void* functor;  // the state of its comparator, operator or equality
-    const void* extra;    // more of the functor, such as an initial value
+    const void* params;     // the kernel's own struct
+    const void* functor;    // the state of its comparator, operator or equality
+    const void* extra;      // more of the functor, such as an initial value
+    hipprim_faults faults;  // the functor's
     // Host back end only: runs `body` once for each thread of the grid.
     int (*run_on_host)(const struct hipprim_launch* launch,
                        void (*body)(const struct hipprim_launch*, const hipprim_host_thread*),

@@ -43,7 +43,6 @@ int enter_device(int device, hipprim_device_before* before) {
 }
 
 int leave_device(const hipprim_device_before* before) { return report(restore_current(*before)); }
-int allocate(void** memory, size_t bytes) { return report(HIPPRIM_GPU(Malloc)(memory, bytes)); }
 int release(void* memory) { return report(HIPPRIM_GPU(Free)(memory)); }
 
 int copy(void* to, const void* from, size_t bytes, void* stream) {
@@ -77,7 +76,12 @@ int despite_captures(Wait wait) {
     return waited ? waited : restored;
 }
 
-// A plain copy to or from the host may need pinned memory, and must not spoil a capture either.
+// A plain copy may need pinned memory, and a newly borrowed stream a record of its faults. Neither
+// may spoil a capture.
+int allocate(void** memory, size_t bytes) {
+    return despite_captures([=] { return HIPPRIM_GPU(Malloc)(memory, bytes); });
+}
+
 int allocate_pinned(void** memory, size_t bytes) {
     return despite_captures([=] { return allocate_host_memory(memory, bytes); });
 }

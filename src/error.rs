@@ -6,7 +6,11 @@ use hipprim_config::check::ConfigError;
 /// The result of a hipprim call.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a call failed. After any error but [`Runtime`](Self::Runtime), the caller's data is as it was.
+/// Why a call failed.
+///
+/// Most errors come from the call itself, and leave the caller's data as it was. Those that name a
+/// `call` were found on the GPU, and come from the stream's next wait. That call's outputs are then
+/// not to be trusted, but a sort in place still holds all its records, and the stream works as before.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs)] // Each message shows what its fields mean.
@@ -146,4 +150,51 @@ pub enum Error {
     )]
     #[non_exhaustive]
     BadCast { bytes: usize, address: usize, to: &'static str },
+
+    /// A gather or a scatter met an index that is negative, or past the end of its array.
+    #[error(
+        "`{call}` found that `{name}[{position}]` is {index}, which is out of range for {len} items; correct it, or allow it with `Gather::or` or `Scatter::skip_out_of_range`"
+    )]
+    #[non_exhaustive]
+    IndexOutOfRange {
+        call: &'static str,
+        name: &'static str,
+        position: usize,
+        index: i128,
+        len: usize,
+    },
+
+    /// The offsets of segments or strings fall, are negative, or pass the end of their array.
+    #[error(
+        "`{call}` found that `{name}[{position}]` is {offset}, but {problem}; give offsets that never fall, from 0 to the array's length at most"
+    )]
+    #[non_exhaustive]
+    BadOffset {
+        call: &'static str,
+        name: &'static str,
+        position: usize,
+        offset: i128,
+        problem: String,
+    },
+
+    /// A call had more results than its output holds. The count that it left is the true one.
+    #[error(
+        "`{call}` found {needed} results, but `{name}` holds {len}; give it a longer output, or keep only the first with `truncate()`"
+    )]
+    #[non_exhaustive]
+    OutputTooShort { call: &'static str, name: &'static str, len: usize, needed: usize },
+
+    /// A total of [`WideSum`](crate::op::WideSum) does not fit in its 64 bits.
+    #[error(
+        "`{call}` found that a total of `WideSum` overflows 64 bits; add 128-bit integers with `Sum`, which also wraps narrower ones"
+    )]
+    #[non_exhaustive]
+    SumOverflow { call: &'static str },
+
+    /// A Rust functor did what would panic on the CPU in a release build.
+    #[error(
+        "`{call}` ran `{functor}`, which {problem}, and Rust panics there; check for that case in the functor"
+    )]
+    #[non_exhaustive]
+    FunctorPanicked { call: &'static str, functor: &'static str, problem: String },
 }

@@ -79,6 +79,7 @@ fn groups(with_candidates: bool) -> Vec<Vec<KernelSet>> {
                 second_item: None,
                 operand: item.clone(),
             },
+            fallible_name: None,
             with_candidates: with_candidates && is_tuned,
         };
     let operator = |constant: &str, value: &Type, functor: &str| {

@@ -85,7 +85,12 @@ impl Functor {
             second_item: items.get(1).map(raw),
             operand: raw(operand),
         };
-        Ok(KernelSet { constant: format!("SET_{index}"), functor, with_candidates: false })
+        Ok(KernelSet {
+            constant: format!("SET_{index}"),
+            functor,
+            fallible_name: None,
+            with_candidates: false,
+        })
     }
 
     /// Each role is named after its trait.

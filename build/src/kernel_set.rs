@@ -11,6 +11,8 @@ use crate::error::{Context, Result};
 pub(crate) struct KernelSet {
     pub(crate) constant: String,
     pub(crate) functor: Functor,
+    /// The functor's name in errors, if it can report a fault.
+    pub(crate) fallible_name: Option<String>,
     /// Whether to add the shapes that the tuner tries.
     pub(crate) with_candidates: bool,
 }

@@ -31,8 +31,8 @@ impl Library<'_> {
         cargo::watch(self.include);
         let all_archs: Vec<&Arch> = self.toolchains.iter().flat_map(Toolchain::archs).collect();
         let tables = tuning::load(self.include, self.tuning_files, &all_archs)?;
-        let mut declared: Vec<(&str, Vec<Kernel>)> =
-            groups.iter().flatten().map(|set| (set.constant.as_str(), Vec::new())).collect();
+        let mut declared: Vec<(&KernelSet, Vec<Kernel>)> =
+            groups.iter().flatten().map(|set| (set, Vec::new())).collect();
 
         for (turn, toolchain) in self.toolchains.iter().enumerate() {
             let namespace = format!("{}_{}", self.name, toolchain.backend());
@@ -57,10 +57,8 @@ impl Library<'_> {
             toolchain.archive(&namespace, &sources, &[self.include])?;
         }
 
-        let sets: String = declared
-            .iter()
-            .map(|(constant, kernels)| rust_source::kernel_set(constant, kernels))
-            .collect();
+        let sets: String =
+            declared.iter().map(|(set, kernels)| rust_source::kernel_set(set, kernels)).collect();
         Ok(rust_source::tables(&tables) + &sets)
     }
 }

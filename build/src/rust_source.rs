@@ -2,7 +2,7 @@
 
 use hipprim_config::table::{Section, Table};
 
-use crate::kernel_set::Kernel;
+use crate::kernel_set::{Kernel, KernelSet};
 
 pub(crate) fn tables(tables: &[Table]) -> String {
     let items: String = tables.iter().map(table).collect();
@@ -27,18 +27,23 @@ fn section(Section { algorithm, rows }: &Section) -> String {
 }
 
 /// A set is a constant, not a static, so that only programs which use it link its kernels.
-pub(crate) fn kernel_set(constant: &str, kernels: &[Kernel]) -> String {
+pub(crate) fn kernel_set(set: &KernelSet, kernels: &[Kernel]) -> String {
+    let KernelSet { constant, fallible_name, .. } = set;
     let declarations: String = kernels
         .iter()
         .map(|kernel| format!("    fn {}(launch: *const Launch) -> i32;\n", kernel.symbol))
         .collect();
-    let entries: String = kernels.iter().map(entry).collect();
+    let entries: String =
+        kernels.iter().map(|kernel| entry(kernel, fallible_name.as_deref())).collect();
     format!(
         "unsafe extern \"C\" {{\n{declarations}}}\npub(crate) const {constant}: &KernelSet = &KernelSet {{ tables: &TABLES, kernels: &[\n{entries}] }};\n\n"
     )
 }
 
-fn entry(Kernel { symbol, instance, archs, .. }: &Kernel) -> String {
+fn entry(Kernel { symbol, instance, archs, .. }: &Kernel, functor: Option<&str>) -> String {
     let archs: Vec<&str> = archs.iter().map(|arch| arch.name()).collect();
-    format!("    Kernel {{ shape: {:?}, archs: &{archs:?}, launch: {symbol} }},\n", instance.shape)
+    format!(
+        "    Kernel {{ shape: {:?}, archs: &{archs:?}, fallible_functor: {functor:?}, launch: {symbol} }},\n",
+        instance.shape
+    )
 }

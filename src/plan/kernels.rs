@@ -26,6 +26,8 @@ pub(crate) mod built_in {
 pub struct Kernel {
     pub shape: Shape,
     pub archs: &'static [&'static str],
+    /// Its functor's name, if that can report a fault.
+    pub fallible_functor: Option<&'static str>,
     pub launch: unsafe extern "C" fn(*const hipprim_launch) -> i32,
 }
 

@@ -8,8 +8,12 @@ use hipprim_config::shape::Shape;
 use super::kernels::{Kernel, built_in};
 use crate::error::Result;
 use crate::runtime::call::Call;
-use crate::sys::abi::{HIPPRIM_MAP_ITEMS, HIPPRIM_MAP_THREADS, hipprim_launch};
+use crate::sys::abi::{HIPPRIM_MAP_ITEMS, HIPPRIM_MAP_THREADS, hipprim_faults, hipprim_launch};
 use crate::types::functor::Binding;
+
+/// For a launch that reports nothing.
+pub(crate) const NO_FAULTS: hipprim_faults =
+    hipprim_faults { claim: ptr::null_mut(), words: ptr::null_mut(), site: 0 };
 
 /// The blocks that a kernel of `hip/hipprim/grid/map.h` needs.
 pub(crate) fn map_blocks(len: usize) -> usize {
@@ -41,6 +45,7 @@ impl Call<'_> {
             params: ptr::from_ref(params).cast(),
             functor: functors[0],
             extra: functors[1],
+            faults: kernel.fallible_functor.map_or(NO_FAULTS, |name| self.faults_of(name)),
             #[cfg(feature = "host")]
             run_on_host: Some(crate::sys::host::run_grid),
             #[cfg(not(feature = "host"))]

@@ -1,88 +1,73 @@
 //! What every options value holds, and how it starts a call.
 
-use std::marker::PhantomData;
-
 use super::layout::Layout;
-use super::length::Length;
-use super::operands::check_one_item;
+use super::length::{Count, Length};
 use super::scratch::Scratch;
 use crate::error::{Error, Result};
 use crate::runtime::call::{Call, Operand};
 use crate::runtime::slice::{DeviceSlice, Span};
 use crate::runtime::stream::Stream;
-use crate::types::index::{Index, IndexType};
+use crate::types::index::Index;
 
 /// `L` holds the borrow of the count. It is a type and not `'s`, so that `scratch` can replace that.
 #[derive(Debug)]
 pub(crate) struct Options<'s, C, L> {
     pub(crate) config: Option<C>,
     scratch: Option<&'s mut DeviceSlice<u8>>,
-    count: Option<(Span, IndexType)>,
-    borrow: PhantomData<L>,
+    count: Count<L>,
 }
 
 impl<C, L> Default for Options<'_, C, L> {
     fn default() -> Self {
-        Self { config: None, scratch: None, count: None, borrow: PhantomData }
+        Self { config: None, scratch: None, count: Count::default() }
     }
 }
 
 impl<'s, C, L> Options<'s, C, L> {
     pub(crate) fn with_scratch(self, scratch: &mut DeviceSlice<u8>) -> Options<'_, C, L> {
-        Options {
-            config: self.config,
-            scratch: Some(scratch),
-            count: self.count,
-            borrow: PhantomData,
-        }
+        Options { config: self.config, scratch: Some(scratch), count: self.count }
     }
 
     pub(crate) fn with_count<I: Index>(
         self,
         count: &DeviceSlice<I>,
     ) -> Options<'s, C, &DeviceSlice<I>> {
-        let count = Some((count.span().clone(), IndexType::of::<I>()));
-        Options { config: self.config, scratch: self.scratch, count, borrow: PhantomData }
+        Options { config: self.config, scratch: self.scratch, count: Count::of(count) }
     }
 
     /// For operands of `len` items. Only the work of [`run`](Self::run) may hand it to a kernel.
     pub(crate) fn length(&self, len: usize) -> Length {
-        match &self.count {
-            Some((span, index)) => Length::up_to(len, index.at(span.address)),
-            None => Length::exactly(len),
-        }
+        self.count.length(len)
     }
 
-    /// Runs `work` in a call on `operands` and the count.
+    /// Runs `work` in a call on `operands` and the count. Its faults give `name` as the call's.
     pub(crate) fn call(
         &self,
         stream: &Stream,
+        name: &'static str,
         operands: &[Operand],
         work: impl FnOnce(&Call) -> Result<()>,
     ) -> Result<()> {
-        let count = self.count.as_ref().map(|(span, _)| ("count", span));
-        count.iter().try_for_each(check_one_item)?;
-        stream.call(&[operands, count.as_slice()].concat(), work)
+        stream.call(name, &[operands, self.count.operand("count")?.as_slice()].concat(), work)
     }
 
     /// The same with the caller's scratch, once checked, or else the stream's.
     pub(crate) fn run(
         &self,
         stream: &Stream,
+        name: &'static str,
         operands: &[Operand],
         layout: &Layout,
         work: impl FnOnce(&Call, Scratch) -> Result<()>,
     ) -> Result<()> {
-        let own = self.scratch.as_deref().map(DeviceSlice::span);
+        // Scratch holds no results, so its own stream need not hear of faults.
+        let own = self.scratch.as_deref().map(|own| own.span().clone().read_only());
         own.iter().try_for_each(|own| check_scratch(own, layout))?;
-        self.call(
-            stream,
-            &[operands, own.map(|own| ("scratch", own)).as_slice()].concat(),
-            |call| match own {
-                Some(own) => work(call, Scratch(own.address)),
-                None => call.with_stream_scratch(layout.size(), |base| work(call, Scratch(base))),
-            },
-        )
+        let operands = [operands, own.as_ref().map(|own| ("scratch", own)).as_slice()].concat();
+        self.call(stream, name, &operands, |call| match &own {
+            Some(own) => work(call, Scratch(own.address)),
+            None => call.with_stream_scratch(layout.size(), |base| work(call, Scratch(base))),
+        })
     }
 }
 
@@ -108,25 +93,30 @@ pub(crate) fn with_exact_outputs<T>(
     call(count.to_vec()?[0] as usize, &mut count)
 }
 
-/// Gives `scratch` and `len_from` to a struct that has `options`, and perhaps one more field, whose
-/// type may be a parameter.
+/// Gives `scratch` and `len_from` to a struct that has `options` and the fields listed. A field's
+/// type may be a parameter, which goes before `L`, or after it if the field is listed after `and`.
 macro_rules! shared_options {
-    ($name:ident $({ $functor:ident $(: $F:ident)? })?) => {
-        impl<'s, $($($F,)?)? L> $name<'s, $($($F,)?)? L> {
+    ($name:ident $({ $($field:ident $(: $F:ident)?),* })? $(and { $($later:ident: $G:ident),* })?) => {
+        impl<'s, $($($($F,)?)*)? L, $($($G),*)?> $name<'s, $($($($F,)?)*)? L, $($($G),*)?> {
             /// Uses your scratch, which may hold garbage, in place of the stream's. A call then
             /// neither allocates nor waits, so it can be captured in a graph.
-            pub fn scratch(self, scratch: &mut $crate::runtime::slice::DeviceSlice<u8>) -> $name<'_, $($($F,)?)? L> {
-                $name { $($functor: self.$functor,)? options: self.options.with_scratch(scratch) }
+            pub fn scratch(
+                self,
+                scratch: &mut $crate::runtime::slice::DeviceSlice<u8>,
+            ) -> $name<'_, $($($($F,)?)*)? L, $($($G),*)?> {
+                let options = self.options.with_scratch(scratch);
+                $name { $($($field: self.$field,)*)? $($($later: self.$later,)*)? options }
             }
 
             /// Works on only the first `count` items, or on all if there are fewer. `count` is one
-            /// item, which the GPU reads when the call runs, so nothing waits. Outputs beyond it are
-            /// left as they were. Scratch and checks go by the full length.
+            /// item, which the GPU reads when the call runs, so nothing waits. The outputs of items
+            /// beyond it are not written. Scratch and checks go by the full length.
             pub fn len_from<I: $crate::types::index::Index>(
                 self,
                 count: &$crate::runtime::slice::DeviceSlice<I>,
-            ) -> $name<'s, $($($F,)?)? &$crate::runtime::slice::DeviceSlice<I>> {
-                $name { $($functor: self.$functor,)? options: self.options.with_count(count) }
+            ) -> $name<'s, $($($($F,)?)*)? &$crate::runtime::slice::DeviceSlice<I>, $($($G),*)?> {
+                let options = self.options.with_count(count);
+                $name { $($($field: self.$field,)*)? $($($later: self.$later,)*)? options }
             }
         }
     };

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering;
 use bytemuck::Pod;
 
 use super::ALLOCATION_ALIGNMENT;
-use super::call::Call;
+use super::call::{Call, Operand};
 use super::copy::Direction;
 use super::memory::Block;
 use super::slice::{DeviceSlice, Span, deref_to_slice};
@@ -21,11 +21,12 @@ use crate::error::{Error, Result};
 /// the buffer has given out its address or been captured in a graph.
 pub struct Buffer<T> {
     span: Span,
+    read_only: Span,
     block: Block,
     items: PhantomData<T>,
 }
 
-deref_to_slice!(mut Buffer<T>);
+deref_to_slice!(mut Buffer<T>, read_only);
 
 pub(super) fn bytes_for<T>(len: usize) -> Result<usize> {
     const {
@@ -40,7 +41,7 @@ pub(super) fn bytes_for<T>(len: usize) -> Result<usize> {
 impl Stream {
     /// A new buffer of `len` zeroed items.
     pub fn zeros<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
-        self.allocate(len, |call, span| {
+        self.allocate(len, &[], |call, span| {
             // SAFETY: the range is the new allocation.
             unsafe { call.queue.clear(span.address, span.bytes()) }
         })
@@ -49,7 +50,7 @@ impl Stream {
     /// A new buffer that holds a copy of `items`. The copy has finished when this returns.
     pub fn upload<T: Pod>(&self, items: &[T]) -> Result<Buffer<T>> {
         // SAFETY: the new allocation is as large as `items`.
-        self.allocate(items.len(), |call, span| unsafe {
+        self.allocate(items.len(), &[], |call, span| unsafe {
             call.copy_and_wait(Direction::Up, items.as_ptr().cast_mut().cast(), span)
         })
     }
@@ -58,17 +59,19 @@ impl Stream {
     fn allocate<T: Pod>(
         &self,
         len: usize,
+        operands: &[Operand],
         initialise: impl FnOnce(&Call, &Span) -> Result<()>,
     ) -> Result<Buffer<T>> {
         let bytes = bytes_for::<T>(len)?;
-        self.call(&[], |call| {
+        self.call("allocate", operands, |call| {
             call.refuse_if_capturing("allocate")?;
             let block = call.queue.allocate(bytes)?;
             let span = Span {
                 is_exposed: Some(Arc::default()),
                 ..Span::foreign::<T>(self, block.address, len)
             };
-            let buffer = Buffer { span, block, items: PhantomData };
+            let buffer =
+                Buffer { read_only: span.clone().read_only(), span, block, items: PhantomData };
             if bytes > 0 {
                 initialise(call, &buffer.span)?;
             }
@@ -81,7 +84,7 @@ impl<T: Pod> DeviceSlice<T> {
     /// A new buffer on the same stream, into which a copy of the items is queued.
     pub fn try_clone(&self) -> Result<Buffer<T>> {
         // SAFETY: the new allocation is as large as this slice, whose own stream makes the copy.
-        self.stream().allocate(self.len(), |call, span| unsafe {
+        self.stream().allocate(self.len(), &[("self", self.span())], |call, span| unsafe {
             call.copy(span.address, self.address(), span.bytes())
         })
     }

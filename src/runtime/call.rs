@@ -15,13 +15,18 @@ pub(crate) type Operand<'a> = (&'static str, &'a Span);
 
 /// Proof that the stream's device is current, and that its work may use the call's operands.
 pub(crate) struct Call<'a> {
+    /// That of the one-line call, for errors.
+    pub(super) name: &'static str,
     pub(super) queue: &'a Queue,
     pub(super) is_captured: bool,
 }
 
 impl Stream {
+    /// Runs `work`, whose faults go to this thread and to the streams that own its outputs. With no
+    /// operands it must queue nothing that a fault could spoil.
     pub(crate) fn call<T>(
         &self,
+        name: &'static str,
         operands: &[Operand],
         work: impl FnOnce(&Call) -> Result<T>,
     ) -> Result<T> {
@@ -34,7 +39,10 @@ impl Stream {
             }
         }
         self.device().while_current(|| {
-            let call = Call { queue: &self.0, is_captured: self.0.is_capturing()? };
+            let call = Call { name, queue: &self.0, is_captured: self.0.is_capturing()? };
+            if operands.is_empty() {
+                return work(&call);
+            }
             if call.is_captured {
                 operands.iter().for_each(|(_, span)| span.expose());
             }
@@ -42,11 +50,16 @@ impl Stream {
                 call.refuse_if_capturing("use another stream's buffer")?;
                 owner.refuse_if_capturing("use another stream's buffer")?;
                 self.0.wait_for(&owner.record(false)?)?;
+                self.0.faults.inherit(&owner.faults.outstanding());
             }
-            let result = work(&call);
+            let result = self.0.faults.queueing(call.is_captured, || work(&call));
             // Every owner gets its turn, whatever has failed: some work may be queued.
-            owners.iter().fold(result, |result, owner| {
+            owners.iter().fold(result, |result, &owner| {
                 let handed_back = hand_back(&self.0, owner);
+                let is_output = |span: &Span| span.is_writable && ptr::eq(&*span.stream.0, owner);
+                if operands.iter().any(|(_, span)| is_output(span)) {
+                    owner.faults.inherit(&self.0.faults.outstanding());
+                }
                 result.and_then(|value| handed_back.map(|()| value))
             })
         })

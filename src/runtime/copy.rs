@@ -68,7 +68,7 @@ impl Stream {
         let operands = [("source", source.span()), ("output", output.span())];
         equal_lengths(&operands)?;
         // SAFETY: the sizes are equal, the borrows rule out overlap, and buffers outlive their work.
-        self.call(&operands, |call| unsafe {
+        self.call("copy", &operands, |call| unsafe {
             call.copy(output.span().address, source.address(), source.span().bytes())
         })
     }
@@ -114,10 +114,11 @@ impl<T: Pod> DeviceSlice<T> {
                 other_len: self.len(),
             });
         }
-        self.stream().call(&[], |call| {
+        self.stream().call("copy", &[], |call| {
             call.refuse_if_capturing("copy to or from the host")?;
             // SAFETY: both sides have this many bytes.
-            unsafe { call.copy_and_wait(direction, host, self.span()) }
+            let copy = || unsafe { call.copy_and_wait(direction, host, self.span()) };
+            if direction == Direction::Down { call.queue.taking_faults(copy) } else { copy() }
         })
     }
 }

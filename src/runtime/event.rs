@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::device::Device;
 use super::driver::try_to;
+use super::faults::Ticket;
 use super::stream::{Queue, Stream};
 use crate::error::Result;
 
@@ -22,6 +23,7 @@ pub struct Event {
 pub(super) struct Marker {
     device: Device,
     handle: *mut c_void,
+    pub(super) covers: Ticket,
 }
 
 // SAFETY: the runtimes let any thread use an event, and ours are recorded only once.
@@ -44,7 +46,9 @@ impl Stream {
         self.device().while_current(|| {
             self.0.refuse_if_capturing("wait for an event")?;
             event.stream.0.refuse_if_capturing("wait for an event")?;
-            self.0.wait_for(&event.marker)
+            self.0.wait_for(&event.marker)?;
+            self.0.faults.inherit(&event.stream.0.faults.outstanding());
+            Ok(())
         })
     }
 }
@@ -55,7 +59,7 @@ impl Queue {
         let (driver, mut handle) = (self.device.driver(), ptr::null_mut());
         // SAFETY: the pointer is to a local.
         unsafe { try_to!("create an event", driver, event_create(&mut handle, timed.into()))? };
-        let marker = Marker { device: self.device.clone(), handle };
+        let marker = Marker { device: self.device.clone(), handle, covers: self.faults.ticket() };
         // SAFETY: both are alive.
         unsafe { try_to!("record an event", driver, event_record(handle, self.handle))? };
         Ok(marker)
@@ -74,11 +78,12 @@ impl Queue {
 }
 
 impl Event {
-    /// Waits until the stream has reached it.
+    /// Waits until the stream has reached it, and returns the error for any bad data met so far.
     pub fn synchronize(&self) -> Result<()> {
         self.stream.device().while_current(|| {
             self.stream.0.refuse_if_capturing("wait for an event")?;
-            self.marker.wait()
+            self.marker.wait()?;
+            self.stream.0.faults.settle(&self.stream.0, self.marker.covers)
         })
     }
 

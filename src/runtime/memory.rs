@@ -109,14 +109,6 @@ impl Queue {
 
     /// # Safety
     ///
-    /// The range must be this device's memory, and stay allocated until the stream has cleared it.
-    pub(super) unsafe fn clear(&self, address: *mut c_void, bytes: usize) -> Result<()> {
-        // SAFETY: passed on to the caller.
-        unsafe { try_to!("clear memory", self.device.driver(), clear(address, bytes, self.handle)) }
-    }
-
-    /// # Safety
-    ///
     /// `block` came from `allocate`, only hipprim's calls outside any graph have used it, and no
     /// more work will be queued on it.
     pub(super) unsafe fn recycle(&self, block: Block) {

@@ -7,6 +7,7 @@ pub(crate) mod device;
 mod discovery;
 mod driver;
 pub(crate) mod event;
+mod faults;
 mod memory;
 pub(crate) mod pinned;
 mod pool;

@@ -16,6 +16,7 @@ use super::copy::Direction;
 use super::device::Device;
 use super::driver::try_to;
 use super::event::Marker;
+use super::faults::Ticket;
 use super::memory::Block;
 use super::pool::lock;
 use super::slice::{DeviceSlice, Span};
@@ -95,7 +96,7 @@ impl Stream {
     /// A new pinned buffer of `len` zeroed items. Pinning is slow, so make it once and reuse it.
     pub fn pinned_zeros<T: Pod>(&self, len: usize) -> Result<PinnedBuffer<T>> {
         let bytes = bytes_for::<T>(len)?;
-        self.call(&[], |call| {
+        self.call("allocate", &[], |call| {
             call.refuse_if_capturing("allocate")?;
             // Even an empty Rust slice needs an aligned address.
             let memory = PinnedBlock::new(self.device(), bytes.max(ALLOCATION_ALIGNMENT))?;
@@ -123,7 +124,8 @@ impl<T> PinnedBuffer<T> {
         self.len() == 0
     }
 
-    /// The items, once the copies queued so far have finished.
+    /// The items, once the copies queued so far have finished. Like every wait, it returns the error
+    /// for any bad data that a kernel has met.
     pub fn as_slice(&self) -> Result<&[T]> {
         self.wait()?;
         // SAFETY: they are initialised, and a copy that writes them needs a mutable borrow.
@@ -138,18 +140,32 @@ impl<T> PinnedBuffer<T> {
     }
 
     fn wait(&self) -> Result<()> {
-        let (stream, mut in_flight) = (&self.span.stream, lock(&self.in_flight));
-        match &*in_flight {
-            InFlight::Nothing => {}
-            InFlight::InGraph => return stream.synchronize(),
-            InFlight::Unknown => stream.synchronize()?,
-            InFlight::Until(marker) => stream.device().while_current(|| {
-                stream.0.refuse_if_capturing("wait for a copy")?;
-                marker.wait()
-            })?,
+        let stream = &self.span.stream;
+        match self.wait_for_copies()? {
+            Some(covered) => {
+                stream.device().while_current(|| stream.0.faults.settle(&stream.0, covered))
+            }
+            None => Ok(()),
         }
-        *in_flight = InFlight::Nothing;
-        Ok(())
+    }
+
+    /// Takes no fault. Returns the work that it has waited for, if there was any.
+    fn wait_for_copies(&self) -> Result<Option<Ticket>> {
+        let (queue, mut in_flight) = (&self.span.stream.0, lock(&self.in_flight));
+        let marker = match &*in_flight {
+            InFlight::Nothing => return Ok(None),
+            InFlight::Until(marker) => Some(marker),
+            InFlight::Unknown | InFlight::InGraph => None,
+        };
+        let covered = marker.map_or(queue.faults.ticket(), |marker| marker.covers);
+        queue.device.while_current(|| {
+            queue.refuse_if_capturing("wait for a copy")?;
+            marker.map_or_else(|| queue.wait(), Marker::wait)
+        })?;
+        if !matches!(*in_flight, InFlight::InGraph) {
+            *in_flight = InFlight::Nothing;
+        }
+        Ok(Some(covered))
     }
 
     #[track_caller]
@@ -159,11 +175,11 @@ impl<T> PinnedBuffer<T> {
         range: impl RangeBounds<usize>,
         device: &Span,
     ) -> Result<()> {
-        let host = self.span.index(&range);
+        let host = Span { is_writable: direction == Direction::Down, ..self.span.index(&range) };
         let operands = [("self", device), ("pinned", &host)];
         equal_lengths(&operands)?;
         let mut in_flight = lock(&self.in_flight);
-        device.stream.call(&operands, |call| {
+        device.stream.call("copy", &operands, |call| {
             let is_in_graph = call.is_captured || matches!(*in_flight, InFlight::InGraph);
             *in_flight = if is_in_graph { InFlight::InGraph } else { InFlight::Unknown };
             // SAFETY: the sizes are equal, and neither side is freed or touched before a wait.
@@ -207,7 +223,8 @@ impl<T: Pod> DeviceSlice<T> {
 
 impl<T> Drop for PinnedBuffer<T> {
     fn drop(&mut self) {
-        if self.wait().or_else(|_| self.wait()).is_err()
+        let wait = || self.wait_for_copies();
+        if wait().or_else(|_| wait()).is_err()
             || self.span.stream.0.lost_track.load(Ordering::Relaxed)
         {
             mem::forget(self.memory.take());

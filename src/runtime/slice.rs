@@ -24,6 +24,8 @@ pub(crate) struct Span {
     /// Set once work that we cannot see may use the buffer: a graph's, or the user's own kernels.
     /// None for foreign memory.
     pub(super) is_exposed: Option<Arc<AtomicBool>>,
+    /// Whether a call may have it as an output, so that the call's faults concern its stream.
+    pub(super) is_writable: bool,
 }
 
 // SAFETY: it is only an address. Its owners' borrows say who may use the memory, as for a slice.
@@ -33,7 +35,18 @@ unsafe impl Sync for Span {}
 
 impl Span {
     pub(super) fn foreign<T>(stream: &Stream, address: *mut c_void, len: usize) -> Self {
-        Self { stream: stream.clone(), address, len, item_bytes: size_of::<T>(), is_exposed: None }
+        Self {
+            stream: stream.clone(),
+            address,
+            len,
+            item_bytes: size_of::<T>(),
+            is_exposed: None,
+            is_writable: true,
+        }
+    }
+
+    pub(crate) fn read_only(self) -> Self {
+        Self { is_writable: false, ..self }
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -213,10 +226,11 @@ impl<T: Pod> fmt::Debug for DeviceSlice<T> {
     }
 }
 
-/// Makes a struct with a `span` dereference to its [`DeviceSlice`], and print as that does.
+/// Makes a struct with a `span` dereference to its [`DeviceSlice`], and print as that does. A shared
+/// borrow sees the field `$shared`.
 macro_rules! deref_to_slice {
-    (mut $owner:ty) => {
-        deref_to_slice!($owner);
+    (mut $owner:ty, $shared:ident) => {
+        deref_to_slice!($owner, $shared);
 
         impl<T: Pod> std::ops::DerefMut for $owner {
             fn deref_mut(&mut self) -> &mut $crate::runtime::slice::DeviceSlice<T> {
@@ -224,12 +238,12 @@ macro_rules! deref_to_slice {
             }
         }
     };
-    ($owner:ty) => {
+    ($owner:ty, $shared:ident) => {
         impl<T: Pod> std::ops::Deref for $owner {
             type Target = $crate::runtime::slice::DeviceSlice<T>;
 
             fn deref(&self) -> &$crate::runtime::slice::DeviceSlice<T> {
-                $crate::runtime::slice::DeviceSlice::of(&self.span)
+                $crate::runtime::slice::DeviceSlice::of(&self.$shared)
             }
         }
 

@@ -7,6 +7,7 @@ use std::{fmt, ptr};
 
 use super::device::Device;
 use super::driver::try_to;
+use super::faults::Log;
 use super::memory::Block;
 use super::pinned::PinnedBlock;
 use super::pool::{Pool, lock};
@@ -22,7 +23,7 @@ use crate::error::{Error, Result};
 pub struct Stream(pub(super) Arc<Queue>);
 
 /// The runtime's own stream, which does not keep itself alive.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) struct RawStream {
     pub(super) device: Device,
     pub(super) handle: *mut c_void,
@@ -37,6 +38,7 @@ unsafe impl Sync for RawStream {}
 pub(super) struct Queue {
     raw: RawStream,
     is_owned: bool,
+    pub(super) faults: Arc<Log>,
     pub(super) scratch: Mutex<Block>,
     pub(super) staging: Mutex<Vec<PinnedBlock>>,
     pub(super) pool: Arc<Mutex<Pool>>,
@@ -59,29 +61,29 @@ impl Device {
     pub fn stream(&self) -> Result<Stream> {
         self.check_built()?;
         self.while_current(|| {
-            let mut handle = ptr::null_mut();
-            // SAFETY: the pointer is to a local.
-            unsafe { try_to!("create a stream", self.driver(), stream_create(&mut handle))? };
-            Ok(Stream::new(self, handle, true))
+            let raw = RawStream::create(self)?;
+            // SAFETY: the stream is new, so it is idle, and after a failure nothing else has it.
+            Stream::new(raw.clone(), true).inspect_err(|_| drop(unsafe { raw.destroy() }))
         })
     }
 }
 
 impl Stream {
-    fn new(device: &Device, handle: *mut c_void, is_owned: bool) -> Self {
-        let raw = RawStream { device: device.clone(), handle };
-        Self(Arc::new(Queue {
+    /// Its device must be current.
+    fn new(raw: RawStream, is_owned: bool) -> Result<Self> {
+        Ok(Self(Arc::new(Queue {
+            faults: Log::of(&raw, is_owned)?,
             pool: Pool::new(raw.clone()),
             raw,
             is_owned,
             scratch: Mutex::new(Block::EMPTY),
             staging: Mutex::default(),
             lost_track: AtomicBool::new(false),
-        }))
+        })))
     }
 
     /// Borrows a `hipStream_t` or `cudaStream_t`, which hipprim will not destroy. Null is the null
-    /// stream, and the only handle for the host.
+    /// stream. All that wrap one handle share its faults, so a later one can wait for an earlier one's.
     ///
     /// # Safety
     ///
@@ -89,7 +91,7 @@ impl Stream {
     /// result, its clones, and the buffers and views made from them.
     pub unsafe fn from_raw(device: &Device, handle: *mut c_void) -> Result<Self> {
         device.check_built()?;
-        Ok(Self::new(device, handle, false))
+        device.while_current(|| Self::new(RawStream { device: device.clone(), handle }, false))
     }
 
     /// The `hipStream_t` or `cudaStream_t`, for queueing your own work between hipprim's.
@@ -106,16 +108,50 @@ impl Stream {
     }
 
     /// Waits until all the work queued so far has finished.
+    ///
+    /// Like every wait, it returns the error for any bad data that a kernel has met.
     pub fn synchronize(&self) -> Result<()> {
         self.device().while_current(|| {
             self.0.refuse_if_capturing("synchronize")?;
-            self.0.wait()
+            self.0.taking_faults(|| self.0.wait())
         })
+    }
+}
+
+impl Queue {
+    /// Runs `wait`, which must wait for all the work queued so far, and returns that work's fault.
+    pub(super) fn taking_faults(&self, wait: impl FnOnce() -> Result<()>) -> Result<()> {
+        let covered = self.faults.ticket();
+        wait()?;
+        self.faults.settle(self, covered)
     }
 }
 
 /// All but `once_idle` expect the stream's device to be current.
 impl RawStream {
+    pub(super) fn create(device: &Device) -> Result<Self> {
+        let mut handle = ptr::null_mut();
+        // SAFETY: the pointer is to a local.
+        unsafe { try_to!("create a stream", device.driver(), stream_create(&mut handle))? };
+        Ok(Self { device: device.clone(), handle })
+    }
+
+    /// # Safety
+    ///
+    /// The stream must be idle, and never be used again.
+    pub(super) unsafe fn destroy(&self) -> Result<()> {
+        // SAFETY: passed on to the caller.
+        unsafe { try_to!("destroy a stream", self.device.driver(), stream_destroy(self.handle)) }
+    }
+
+    /// # Safety
+    ///
+    /// The range must be this device's memory, and stay allocated until the stream has cleared it.
+    pub(super) unsafe fn clear(&self, address: *mut c_void, bytes: usize) -> Result<()> {
+        // SAFETY: passed on to the caller.
+        unsafe { try_to!("clear memory", self.device.driver(), clear(address, bytes, self.handle)) }
+    }
+
     pub(super) fn is_capturing(&self) -> Result<bool> {
         let (driver, mut capturing) = (self.device.driver(), 0);
         // SAFETY: the stream is alive, and the pointer is to a local.
@@ -168,14 +204,9 @@ impl Drop for Queue {
                     let _ = pool.shrink_to(0);
                 }
                 if self.is_owned {
+                    self.faults.close(self);
                     // SAFETY: it is idle, and its pool is locked until it is empty.
-                    let _ = unsafe {
-                        try_to!(
-                            "destroy a stream",
-                            self.device.driver(),
-                            stream_destroy(self.handle)
-                        )
-                    };
+                    let _ = unsafe { self.destroy() };
                 }
             });
         }

@@ -23,12 +23,12 @@ pub struct ViewMut<'a, T> {
     borrow: PhantomData<&'a mut [T]>,
 }
 
-deref_to_slice!(View<'_, T>);
-deref_to_slice!(mut ViewMut<'_, T>);
+deref_to_slice!(View<'_, T>, span);
+deref_to_slice!(mut ViewMut<'_, T>, span);
 
 impl<T: Pod> View<'_, T> {
     pub(super) fn new(span: Span) -> Self {
-        Self { span, borrow: PhantomData }
+        Self { span: span.read_only(), borrow: PhantomData }
     }
 
     /// Borrows foreign device memory, with no copy. It counts as belonging to `stream`.

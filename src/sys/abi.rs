@@ -1,5 +1,25 @@
 // After a change to any abi.h: cargo run -p hipprim-bindings > src/sys/abi.rs
 
+pub const HIPPRIM_BAD_INDEX: _bindgen_ty_1 = 1;
+pub const HIPPRIM_OFFSET_OUT_OF_RANGE: _bindgen_ty_1 = 2;
+pub const HIPPRIM_OFFSET_FALLS: _bindgen_ty_1 = 3;
+pub const HIPPRIM_SHORT_OUTPUT: _bindgen_ty_1 = 4;
+pub const HIPPRIM_SUM_OVERFLOWS: _bindgen_ty_1 = 5;
+pub const HIPPRIM_DIVIDES_BY_ZERO: _bindgen_ty_1 = 6;
+pub const HIPPRIM_DIVISION_OVERFLOWS: _bindgen_ty_1 = 7;
+pub const HIPPRIM_INDEXES_OUT_OF_RANGE: _bindgen_ty_1 = 8;
+pub const HIPPRIM_TAKES_BAD_LOGARITHM: _bindgen_ty_1 = 9;
+pub const HIPPRIM_CLAMPS_BACKWARDS: _bindgen_ty_1 = 10;
+pub const HIPPRIM_SIGNED: _bindgen_ty_1 = 256;
+pub const HIPPRIM_FAULT_WORDS: _bindgen_ty_1 = 8;
+pub type _bindgen_ty_1 = ::std::os::raw::c_uint;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_faults {
+    pub claim: *mut u64,
+    pub words: *mut u64,
+    pub site: u32,
+}
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_host_thread {
@@ -25,6 +45,7 @@ pub struct hipprim_launch {
     pub params: *const ::std::os::raw::c_void,
     pub functor: *const ::std::os::raw::c_void,
     pub extra: *const ::std::os::raw::c_void,
+    pub faults: hipprim_faults,
     pub run_on_host: ::std::option::Option<
         unsafe extern "C" fn(
             launch: *const hipprim_launch,
@@ -36,10 +57,10 @@ pub struct hipprim_launch {
         ) -> ::std::os::raw::c_int,
     >,
 }
-pub const HIPPRIM_LOOK_BACK_RADIX: _bindgen_ty_1 = 32;
-pub const HIPPRIM_MAP_THREADS: _bindgen_ty_1 = 256;
-pub const HIPPRIM_MAP_ITEMS: _bindgen_ty_1 = 4;
-pub type _bindgen_ty_1 = ::std::os::raw::c_uint;
+pub const HIPPRIM_LOOK_BACK_RADIX: _bindgen_ty_2 = 32;
+pub const HIPPRIM_MAP_THREADS: _bindgen_ty_2 = 256;
+pub const HIPPRIM_MAP_ITEMS: _bindgen_ty_2 = 4;
+pub type _bindgen_ty_2 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_indices {
@@ -203,8 +224,8 @@ pub struct hipprim_runtime {
         ) -> ::std::os::raw::c_int,
     >,
 }
-pub const HIPPRIM_MOST_FIELDS: _bindgen_ty_2 = 12;
-pub type _bindgen_ty_2 = ::std::os::raw::c_uint;
+pub const HIPPRIM_MOST_FIELDS: _bindgen_ty_3 = 12;
+pub type _bindgen_ty_3 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_validity {
@@ -249,9 +270,9 @@ pub struct hipprim_row_keys_params {
     pub output: *mut ::std::os::raw::c_void,
     pub keeps_marks: u32,
 }
-pub const HIPPRIM_REPEAT_TURNS: _bindgen_ty_3 = 16;
-pub const HIPPRIM_REPEAT_ITEM_WORDS: _bindgen_ty_3 = 512;
-pub type _bindgen_ty_3 = ::std::os::raw::c_uint;
+pub const HIPPRIM_REPEAT_TURNS: _bindgen_ty_4 = 16;
+pub const HIPPRIM_REPEAT_ITEM_WORDS: _bindgen_ty_4 = 512;
+pub type _bindgen_ty_4 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_clear_params {
@@ -263,6 +284,9 @@ pub struct hipprim_clear_params {
 pub struct hipprim_repeat_params {
     pub output: *mut ::std::os::raw::c_void,
     pub bytes: u64,
+    pub length: hipprim_length,
+    pub array_item_bytes: u64,
+    pub bytes_before: u64,
     pub item_bytes: u64,
     pub stride: u64,
     pub item_in_memory: *const ::std::os::raw::c_void,
@@ -289,8 +313,8 @@ pub struct hipprim_merge_two_params {
     pub splits: *mut u64,
     pub tile_len: u32,
 }
-pub const HIPPRIM_MAX_RUNS: _bindgen_ty_4 = 8;
-pub type _bindgen_ty_4 = ::std::os::raw::c_uint;
+pub const HIPPRIM_MAX_RUNS: _bindgen_ty_5 = 8;
+pub type _bindgen_ty_5 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_sort_io {
@@ -363,9 +387,13 @@ pub struct hipprim_permute_params {
     pub indices: hipprim_indices,
     pub length: hipprim_length,
     pub limit: u64,
-    pub words_per_item: u64,
+    pub winners: hipprim_indices,
+    pub words_per_item: u32,
     pub word_bytes: u32,
     pub scatter: u32,
+    pub has_stand_in: u32,
+    pub stand_in: [u64; 2usize],
+    pub faults: hipprim_faults,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -431,9 +459,9 @@ pub struct hipprim_search_params {
     pub flip: [u64; 2usize],
     pub counts_ties: u32,
 }
-pub const HIPPRIM_LEVELS_PER_PASS: _bindgen_ty_5 = 3;
-pub const HIPPRIM_MOST_PASSES: _bindgen_ty_5 = 11;
-pub type _bindgen_ty_5 = ::std::os::raw::c_uint;
+pub const HIPPRIM_LEVELS_PER_PASS: _bindgen_ty_6 = 3;
+pub const HIPPRIM_MOST_PASSES: _bindgen_ty_6 = 11;
+pub type _bindgen_ty_6 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_packed_tile {
@@ -519,12 +547,12 @@ pub struct hipprim_sequence_params {
     pub output: hipprim_indices,
     pub length: hipprim_length,
 }
-pub const HIPPRIM_DIGITS: _bindgen_ty_6 = 256;
-pub const HIPPRIM_BUCKETS: _bindgen_ty_6 = 65536;
-pub const HIPPRIM_CELLS: _bindgen_ty_6 = 1024;
-pub const HIPPRIM_COUNTED_ITEMS: _bindgen_ty_6 = 16;
-pub const HIPPRIM_WRITTEN_ITEMS: _bindgen_ty_6 = 64;
-pub type _bindgen_ty_6 = ::std::os::raw::c_uint;
+pub const HIPPRIM_DIGITS: _bindgen_ty_7 = 256;
+pub const HIPPRIM_BUCKETS: _bindgen_ty_7 = 65536;
+pub const HIPPRIM_CELLS: _bindgen_ty_7 = 1024;
+pub const HIPPRIM_COUNTED_ITEMS: _bindgen_ty_7 = 16;
+pub const HIPPRIM_WRITTEN_ITEMS: _bindgen_ty_7 = 64;
+pub type _bindgen_ty_7 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_bucket_map {

@@ -54,6 +54,11 @@ impl<'a> Segments<'a> {
         if let Kind::Offsets(span, _) = self.0 { Some(("offsets", span)) } else { None }
     }
 
+    /// Which of a call's two one-line forms takes them.
+    pub(crate) fn call_name(&self, whole: &'static str, segmented: &'static str) -> &'static str {
+        if let Kind::One = self.0 { whole } else { segmented }
+    }
+
     /// How many `len` items make.
     pub(crate) fn count(&self, len: usize) -> Result<usize> {
         let invalid = |problem| Error::InvalidSegments { problem };

@@ -7,6 +7,7 @@ mod custom_scan;
 mod custom_sort;
 mod errors;
 mod every_record;
+mod faults;
 mod interop;
 mod known_faults;
 mod layouts;

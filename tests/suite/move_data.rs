@@ -1,8 +1,8 @@
 //! Gather, scatter, fill and sequence.
 
 use bytemuck::Pod;
-use hipprim::{Order, Stream};
-use hipprim_tests::{assert_holds, data, for_each_key, reference, stream};
+use hipprim::{Error, Gather, Order, Scatter, Stream};
+use hipprim_tests::{assert_holds, data, dirty_scratch, for_each_key, reference, stream};
 
 macro_rules! for_each_size {
     ($check:ident $arguments:tt) => {
@@ -35,17 +35,108 @@ fn scatter_undoes_gather() {
 }
 
 #[test]
-fn any_indices_are_safe() {
+fn an_index_out_of_range_is_an_error() {
+    fn check<I: hipprim::Index + Into<i128>>(stream: &Stream, good: I, bad: I) {
+        let mut indices = vec![good; 3000];
+        indices[2500] = bad;
+        let indices = stream.upload(&indices).unwrap();
+        let [mut short, mut long] = [5, 3000].map(|len| stream.zeros::<[u16; 3]>(len).unwrap());
+        let assert_found = |by: &str| match stream.synchronize() {
+            Err(Error::IndexOutOfRange { call, name, position, index, len, .. }) => {
+                assert_eq!((call, name, position, index, len), (by, "indices", 2500, bad.into(), 5))
+            }
+            other => panic!("{other:?}"),
+        };
+        hipprim::gather(stream, &short, &indices, &mut long).unwrap();
+        assert_found("gather");
+        hipprim::scatter(stream, &long, &indices, &mut short).unwrap();
+        assert_found("scatter");
+    }
     let stream = stream();
-    let source = stream.upload(&[[1u16; 3], [2; 3], [3; 3], [3; 3], [5; 3]]).unwrap();
-    let indices = stream.upload(&[5, u64::MAX, 1, 1, 1 << 32]).unwrap();
-    let mut output = stream.upload(&[[9u16; 3]; 5]).unwrap();
-    hipprim::scatter(&stream, &source, &indices, &mut output).unwrap();
-    assert_eq!(output.to_vec().unwrap(), [[9; 3], [3; 3], [9; 3], [9; 3], [9; 3]]);
-    hipprim::gather(&stream, &source, &indices, &mut output).unwrap();
-    assert_eq!(output.to_vec().unwrap(), [[0; 3], [0; 3], [2; 3], [2; 3], [0; 3]]);
-    hipprim::gather(&stream, &stream.zeros(0).unwrap(), &indices, &mut output).unwrap();
-    assert_eq!(output.to_vec().unwrap(), [[0; 3]; 5]);
+    [5, u32::MAX].into_iter().for_each(|bad| check(&stream, 4, bad));
+    [5, -1, i32::MIN].into_iter().for_each(|bad| check(&stream, 4, bad));
+    [1 << 32, u64::MAX].into_iter().for_each(|bad| check(&stream, 4, bad));
+    [1 << 32, -1, i64::MIN].into_iter().for_each(|bad| check(&stream, 4, bad));
+}
+
+#[test]
+fn a_gather_may_have_a_stand_in_and_a_count() {
+    fn check<T: Pod>(stream: &Stream) {
+        let (items, [stand_in, old]) =
+            (data::noise::<T>(5, 1), [2, 3].map(|seed| data::noise::<T>(1, seed)[0]));
+        let indices = data::small(70, -2..=6, 4, |index| index);
+        let [source, nothing] = [&items[..], &[]].map(|items| stream.upload(items).unwrap());
+        for (source, len) in [(&source, 70), (&source, 33), (&source, 0), (&nothing, 70)] {
+            let mut output = stream.upload(&vec![old; 70]).unwrap();
+            Gather::new()
+                .or(stand_in)
+                .len_from(&stream.upload(&[len as u32]).unwrap())
+                .gather(stream, source, &stream.upload(&indices).unwrap(), &mut output)
+                .unwrap();
+            let found =
+                |&index: &i32| *items[..source.len()].get(index as usize).unwrap_or(&stand_in);
+            let mut expected = Vec::from_iter(indices[..len].iter().map(found));
+            expected.resize(70, old);
+            assert_holds(&output, &expected, len);
+        }
+    }
+    let stream = stream();
+    for_each_size!(check(&stream));
+    for_each_key!(check(&stream): [u16; 7], [u32; 4], [u8; 2051]);
+}
+
+#[test]
+fn indices_beyond_the_count_are_neither_used_nor_checked() {
+    let stream = stream();
+    let (indices, count) = (stream.upload(&[1, 0, 99]).unwrap(), stream.upload(&[1u64]).unwrap());
+    let source = stream.upload(&[[1u32; 3], [2; 3], [3; 3]]).unwrap();
+    let mut output = stream.zeros(3).unwrap();
+    Scatter::new().len_from(&count).scatter(&stream, &source, &indices, &mut output).unwrap();
+    assert_eq!(output.to_vec().unwrap(), [[0; 3], [1; 3], [0; 3]]);
+    Gather::new().len_from(&count).gather(&stream, &source, &indices, &mut output).unwrap();
+    assert_eq!(output.to_vec().unwrap(), [[2; 3], [1; 3], [0; 3]]);
+}
+
+#[test]
+fn a_place_that_many_indices_name_gets_one_whole_item() {
+    fn check<T: Pod>(stream: &Stream) {
+        const PLACES: usize = 7;
+        let len = 20_000 / size_of::<T>().max(4) + 50;
+        let items = data::noise::<T>(len, 1);
+        let indices = data::small(len, -1..=PLACES as i32, 2, i64::from);
+        let (scatter, mut output) =
+            (Scatter::new().skip_out_of_range(), stream.zeros(PLACES).unwrap());
+        let layout = scatter.layout::<T>(len, PLACES, stream.device().arch()).unwrap();
+        scatter
+            .scratch(&mut dirty_scratch(stream, &layout))
+            .scatter(
+                stream,
+                &stream.upload(&items).unwrap(),
+                &stream.upload(&indices).unwrap(),
+                &mut output,
+            )
+            .unwrap();
+        for (place, found) in (0..).zip(output.to_vec().unwrap()) {
+            let mut sent_there = items.iter().zip(&indices).filter(|&(_, &index)| index == place);
+            assert!(
+                sent_there.any(|(item, _)| bytemuck::bytes_of(item) == bytemuck::bytes_of(&found))
+            );
+        }
+    }
+    let stream = stream();
+    for_each_size!(check(&stream));
+}
+
+#[test]
+fn only_wide_items_whose_indices_may_repeat_need_scratch() {
+    let arch = "gfx942".parse().unwrap();
+    let sizes = [
+        Scatter::new().layout::<u64>(9, 100, &arch),
+        Scatter::new().layout::<[u32; 2]>(9, 100, &arch),
+        Scatter::new().layout::<u128>(9, 100, &arch),
+        Scatter::new().distinct().layout::<u128>(9, 100, &arch),
+    ];
+    assert_eq!(sizes.map(|layout| layout.unwrap().size()), [0, 400, 400, 0]);
 }
 
 #[test]
@@ -64,19 +155,6 @@ fn fill_sets_a_view_and_nothing_else() {
     check::<[u8; 2048]>(&stream);
     check::<[u8; 2051]>(&stream);
     for_each_size!(check(&stream));
-}
-
-#[test]
-fn negative_indices_are_out_of_range() {
-    let stream = stream();
-    let (source, mut output) =
-        (stream.upload(&[5u8, 6, 7]).unwrap(), stream.upload(&[9; 3]).unwrap());
-    hipprim::scatter(&stream, &source, &stream.upload(&[-1i64, 0, i64::MIN]).unwrap(), &mut output)
-        .unwrap();
-    assert_eq!(output.to_vec().unwrap(), [6, 9, 9]);
-    hipprim::gather(&stream, &source, &stream.upload(&[-1i32, 2, i32::MIN]).unwrap(), &mut output)
-        .unwrap();
-    assert_eq!(output.to_vec().unwrap(), [0, 7, 0]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hipprim/thread/bits.h"
+#include "hipprim/thread/faults.h"
 
 HIPPRIM_BEGIN
 
@@ -34,6 +35,11 @@ HIPPRIM_FN void store_index(const hipprim_indices& indices, u64 place, u64 index
         static_cast<u64*>(items)[place] = index;
     else
         static_cast<u32*>(items)[place] = u32(index);
+}
+
+HIPPRIM_FN Fault fault_at(u32 cause, const hipprim_indices& indices, u64 place, u64 limit) {
+    return {indices.is_signed ? cause | HIPPRIM_SIGNED : cause, place, index_at(indices, place),
+            limit};
 }
 
 // An index as a count or an offset, from 0 to `most`.

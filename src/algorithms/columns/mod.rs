@@ -87,7 +87,7 @@ impl<L> ArgsortColumns<'_, L> {
         operands.push(("indices", indices.span()));
         let (layout, plan) = plan::<I>(columns, len, stream.device().arch())?;
         // SAFETY: each column has `len` rows, and the indices are borrowed mutably.
-        self.options.run(stream, &operands, &layout, |call, scratch| unsafe {
+        self.options.run(stream, "argsort_columns", &operands, &layout, |call, scratch| unsafe {
             plan.run(call, scratch, ptr::null(), indices.address(), self.options.length(len))
         })
     }

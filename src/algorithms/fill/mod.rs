@@ -1,6 +1,7 @@
 //! Filling memory with one item, of any size.
 
 use std::ffi::c_void;
+use std::ops::Range;
 use std::ptr;
 
 use bytemuck::Pod;
@@ -8,6 +9,7 @@ use hipprim_config::algorithms::fill::{CLEAR, REPEAT};
 
 use crate::error::Result;
 use crate::plan::launch::map_blocks;
+use crate::plan::length::Length;
 use crate::runtime::call::Call;
 use crate::runtime::slice::DeviceSlice;
 use crate::runtime::stream::Stream;
@@ -23,19 +25,19 @@ impl Stream {
     /// Queues the setting of every item to `value`.
     pub fn fill<T: Pod>(&self, output: &mut DeviceSlice<T>, value: T) -> Result<()> {
         let (span, item) = (output.span(), bytemuck::bytes_of(&value));
-        // SAFETY: every write is within `output`. A large item is written once, in pieces, and then
-        // read from there for the rest.
-        self.call(&[("output", span)], |call| unsafe {
-            if span.bytes() == 0 || item.len() <= CARRIED_BYTES {
-                return call.repeat(span.address, span.bytes(), item, ptr::null());
-            }
-            for (piece, offset) in item.chunks(CARRIED_BYTES).zip((0..).step_by(CARRIED_BYTES)) {
-                call.repeat(span.address.byte_add(offset), piece.len(), piece, ptr::null())?;
-            }
-            let rest = span.address.byte_add(item.len());
-            call.repeat(rest, span.bytes() - item.len(), item, span.address)
+        // SAFETY: the output is borrowed mutably, and has that many items.
+        self.call("fill", &[("output", span)], |call| unsafe {
+            call.fill(span.address, item, Length::exactly(span.len))
         })
     }
+}
+
+/// An array that is being filled.
+#[derive(Clone, Copy)]
+struct Output {
+    address: *mut c_void,
+    item_bytes: usize,
+    length: Length,
 }
 
 impl Call<'_> {
@@ -50,15 +52,40 @@ impl Call<'_> {
 
     /// # Safety
     ///
-    /// `output` must have `bytes`. `item` must be small enough to carry, or else lie at
-    /// `item_in_memory`, apart from the output.
+    /// The call must be free to write `length` such items at `address`.
+    pub(crate) unsafe fn fill(
+        &self,
+        address: *mut c_void,
+        item: &[u8],
+        length: Length,
+    ) -> Result<()> {
+        let output = Output { address, item_bytes: item.len(), length };
+        let bytes = length.most() * item.len();
+        // SAFETY: every write is within the output. A large item is written once, in pieces, and then
+        // read from there for the rest.
+        unsafe {
+            if bytes == 0 || item.len() <= CARRIED_BYTES {
+                return self.repeat(output, 0..bytes, item, ptr::null());
+            }
+            for (piece, offset) in item.chunks(CARRIED_BYTES).zip((0..).step_by(CARRIED_BYTES)) {
+                self.repeat(output, offset..offset + piece.len(), piece, ptr::null())?;
+            }
+            self.repeat(output, item.len()..bytes, item, address)
+        }
+    }
+
+    /// # Safety
+    ///
+    /// `output` must have the bytes of `range`. `item` must be small enough to carry, or else lie at
+    /// `item_in_memory`, apart from those.
     unsafe fn repeat(
         &self,
-        output: *mut c_void,
-        bytes: usize,
+        output: Output,
+        range: Range<usize>,
         item: &[u8],
         item_in_memory: *const c_void,
     ) -> Result<()> {
+        let bytes = range.len();
         if bytes == 0 {
             return Ok(());
         }
@@ -68,8 +95,11 @@ impl Call<'_> {
         let stride =
             (item.len() >> item.len().trailing_zeros().min((16 * threads).ilog2())) * threads;
         let mut params = hipprim_repeat_params {
-            output,
+            output: output.address.wrapping_byte_add(range.start),
             bytes: bytes as u64,
+            length: output.length.0,
+            array_item_bytes: output.item_bytes as u64,
+            bytes_before: range.start as u64,
             item_bytes: item.len() as u64,
             stride: stride as u64,
             item_in_memory,

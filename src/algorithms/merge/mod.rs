@@ -152,8 +152,9 @@ impl<'s, C, L> Merge<'s, C, L> {
         check_len(&operands[2], "a and b", len)?;
         let shape = shapes::merge_two(target(arch), a.item_bytes);
         let ((layout, splits), tile) = (lay_out(shape, len)?, tile_len(shape));
+        let name = if operands.len() > 3 { "merge_pairs" } else { "merge" };
         let merge = shape.map(|shape| order.kernels.find(shape, arch)).transpose()?;
-        self.options.run(stream, operands, &layout, |call, scratch| {
+        self.options.run(stream, name, operands, &layout, |call, scratch| {
             let params = hipprim_merge_two_params {
                 keys: merged_array(operands),
                 values: merged_array(&operands[3..]),

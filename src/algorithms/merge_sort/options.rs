@@ -220,7 +220,7 @@ impl<'s, C, L> MergeSort<'s, C, L> {
         let request = self.request(payload, len);
         let (layout, plan) =
             LayoutBuilder::build(len, |parts| request.plan(parts, stream.device().arch()))?;
-        self.options.run(stream, operands, &layout, |call, scratch| {
+        self.options.run(stream, "merge_sort", operands, &layout, |call, scratch| {
             // SAFETY: the operands have the plan's types and length, and each output is borrowed
             // mutably, so it is either its own input or apart from all of them.
             unsafe { plan.run(call, scratch, arrays, self.options.length(len)) }

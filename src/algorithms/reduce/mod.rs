@@ -105,8 +105,9 @@ impl<L> Reduce<'_, L> {
             output: output.address(),
             length: self.options.length(len),
         };
+        let name = segments.call_name("reduce", "segmented_reduce");
         // SAFETY: the operands have the plan's types, and the output an item for each segment.
-        self.options.run(stream, &operands, &parts.finish(len)?, |call, scratch| unsafe {
+        self.options.run(stream, name, &operands, &parts.finish(len)?, |call, scratch| unsafe {
             reduction.run(call, scratch, arrays)
         })
     }

@@ -79,7 +79,7 @@ impl<L> SegmentOffsets<'_, L> {
 
         // SAFETY: each column has `len` keys of its order's type, the scratch a mark for each row, and
         // both outputs are borrowed mutably.
-        self.options.run(stream, &operands, &layout, |call, scratch| unsafe {
+        self.options.run(stream, "segment_offsets", &operands, &layout, |call, scratch| unsafe {
             let marks = scratch.bytes_at(marks);
             for (place, key) in RowKeys::of_columns(columns).0.into_iter().enumerate() {
                 let keeps_marks = (place > 0).into();

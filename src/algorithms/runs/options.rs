@@ -119,15 +119,21 @@ impl<'s, E, L> Runs<'s, E, L> {
 
         // SAFETY: the inputs have `len` items. The outputs are borrowed mutably and have room for
         // `room` runs. Each of the reduction's tiles lies within one of the compaction's.
-        self.options.run(stream, &operands, &parts.finish(len)?, |call, scratch| unsafe {
-            let ranked = scratch.bytes_at(marks).cast();
-            let runs = runs_of(heads.find(call, scratch, keys.address(), length)?, length)
-                .moving(keys.span(), keys_out.span());
-            compaction.run(call, scratch, hipprim_compact_params { ranked, count, ..runs })?;
-            let (values, output) = (values.address(), values_out.address());
-            let groups = Groups::Runs { marks: ranked, room };
-            reduction.run(call, scratch, ReduceArrays { groups, values, output, length })
-        })
+        self.options.run(
+            stream,
+            "reduce_by_key",
+            &operands,
+            &parts.finish(len)?,
+            |call, scratch| unsafe {
+                let ranked = scratch.bytes_at(marks).cast();
+                let runs = runs_of(heads.find(call, scratch, keys.address(), length)?, length)
+                    .moving(keys.span(), keys_out.span());
+                compaction.run(call, scratch, hipprim_compact_params { ranked, count, ..runs })?;
+                let (values, output) = (values.address(), values_out.address());
+                let groups = Groups::Runs { marks: ranked, room };
+                reduction.run(call, scratch, ReduceArrays { groups, values, output, length })
+            },
+        )
     }
 
     /// The scratch for [`unique`](Self::unique) and [`lengths`](Self::lengths). No device is needed.
@@ -188,8 +194,9 @@ impl<'s, E, L> Runs<'s, E, L> {
         let operands = [outputs, &[("keys", keys.span()), count_operand(count, len)?]].concat();
         let mut parts = LayoutBuilder::new();
         let (heads, compaction) = self.lay_out::<K>(&mut parts, len, stream.device().arch())?;
+        let name = if outputs.len() == 1 { "unique" } else { "run_length_encode" };
         // SAFETY: the layout is for `len` keys, and the outputs have equal room.
-        self.options.run(stream, &operands, &parts.finish(len)?, |call, scratch| unsafe {
+        self.options.run(stream, name, &operands, &parts.finish(len)?, |call, scratch| unsafe {
             let runs = runs_of(heads.find(call, scratch, keys.address(), length)?, length)
                 .moving(keys.span(), outputs[0].1);
             compaction.run(

@@ -127,6 +127,10 @@ impl<L> Scan<'_, L> {
         let mut operands = vec![("values", values), ("output", output)];
         let len = equal_lengths(&operands)?;
         operands.extend(segments.operand());
+        let name = match init {
+            None => segments.call_name("inclusive_scan", "segmented_inclusive_scan"),
+            Some(_) => segments.call_name("exclusive_scan", "segmented_exclusive_scan"),
+        };
         let (segments, length) = (segments.describe(len)?, self.options.length(len));
         let plan = plan(op, output.item_bytes, len, stream.device().arch());
         let ((layout, look_back, boundaries), tile) =
@@ -135,7 +139,7 @@ impl<L> Scan<'_, L> {
         let no_keys = hipprim_key_column { keys: ptr::null(), bytes: 0, are_heads: 0, infinity: 0 };
         // SAFETY: the operands have the plan's types and length, and the output is the values or
         // apart from all.
-        self.options.run(stream, &operands, &layout, |call, scratch| unsafe {
+        self.options.run(stream, name, &operands, &layout, |call, scratch| unsafe {
             let segments =
                 boundaries.find(call, scratch, segments, length, [len.div_ceil(tile), tile])?;
             plan.run(call, arrays, no_keys, segments, (scratch, look_back))

@@ -151,7 +151,7 @@ impl<'s, E, L> ScanByKey<'s, E, L> {
         plan.kernel()?;
         let length = self.options.length(len);
         // SAFETY: both operands have `len` items, and the layout is for that many.
-        self.options.run(stream, &operands, &layout, |call, scratch| unsafe {
+        self.options.run(stream, "segment_ids", &operands, &layout, |call, scratch| unsafe {
             let runs = runs_of(heads.find(call, scratch, keys.address(), length)?, length);
             compaction.run(call, scratch, hipprim_compact_params { ids: indices_of(ids), ..runs })
         })
@@ -257,9 +257,10 @@ impl<'s, E, L> ScanByKey<'s, E, L> {
         let arrays = ScanArrays { values: values.address(), output: output.address, init, length };
         let plan = self.typed_plan(&op, len, stream.device().arch());
         let (layout, heads, look_back, _) = self.lay_out::<K>(&plan, len)?;
+        let name = if init.is_some() { "exclusive_scan_by_key" } else { "inclusive_scan_by_key" };
         // SAFETY: the operands and `init` have the plan's types, and the operands its length. The
         // output is borrowed mutably, so it is the values or apart from them and the keys.
-        self.options.run(stream, &operands, &layout, |call, scratch| unsafe {
+        self.options.run(stream, name, &operands, &layout, |call, scratch| unsafe {
             let keys = heads.find(call, scratch, keys.address(), length)?;
             plan.run(call, arrays, keys, Segments::ONE.describe(len)?, (scratch, look_back))
         })

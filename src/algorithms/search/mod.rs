@@ -137,13 +137,14 @@ impl<'s, C, L> Search<'s, C, L> {
         let operands = [("needles", needles), ("indices", indices.span()), ("sorted", sorted)];
         let len = equal_lengths(&operands[..2])?;
         IndexType::of::<I>().check_holds(sorted.len)?;
+        let name = if counts_ties { "upper_bound" } else { "lower_bound" };
         let arch = target(stream.device().arch());
         let shape = shapes::find_bounds(arch, sorted.item_bytes);
         let kernel = order.kernels.find(shape, arch)?;
         let (layout, samples) = Samples::lay_out(sorted.item_bytes, sorted.len, len)?;
         // SAFETY: the samples were laid out for these keys, there is a thread's share for each needle,
         // and the public caller holds the indices mutably.
-        self.options.run(stream, &operands, &layout, |call, scratch| unsafe {
+        self.options.run(stream, name, &operands, &layout, |call, scratch| unsafe {
             let params = hipprim_search_params {
                 sorted: samples.take(call, scratch, sorted)?,
                 needles: needles.address,

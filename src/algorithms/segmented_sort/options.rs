@@ -144,9 +144,14 @@ impl<'s, C, L> SegmentedSort<'s, C, L> {
         let request = self.request(segments, payload, len)?;
         let (layout, plan) =
             LayoutBuilder::build(len, |parts| request.plan(parts, stream.device().arch()))?;
+        let name = match payload {
+            Payload::Values(0) => "segmented_sort",
+            Payload::Values(_) => "segmented_sort_pairs",
+            Payload::Indices(_) => "segmented_argsort",
+        };
         // SAFETY: the operands have the plan's types and length, and the public caller holds each
         // output mutably.
-        self.options.run(stream, &operands, &layout, |call, scratch| unsafe {
+        self.options.run(stream, name, &operands, &layout, |call, scratch| unsafe {
             plan.run(call, scratch, arrays, self.options.length(len))
         })
     }

@@ -141,10 +141,16 @@ impl<L> Select<'_, L> {
         let operands =
             [&[("items", items), ("output", output), count_operand(count, len)?], given.as_slice()]
                 .concat();
+        let name = match (choice, moves_others) {
+            (Choice::Flags(_), false) => "select",
+            (Choice::Flags(_), true) => "partition",
+            (Choice::Predicate(_), false) => "select_if",
+            (Choice::Predicate(_), true) => "partition_if",
+        };
         let (layout, (compaction, own_flags)) =
             lay_out(len, given.map_or(len, |_| 0), stream.device().arch())?;
         // SAFETY: the items and flags have `len` items, and the public caller holds both outputs mutably.
-        self.options.run(stream, &operands, &layout, |call, scratch| unsafe {
+        self.options.run(stream, name, &operands, &layout, |call, scratch| unsafe {
             let flags = given.map_or(scratch.bytes_at(own_flags), |(_, flags)| flags.address);
             if let Choice::Predicate(predicate) = choice {
                 launch_transform(

@@ -24,7 +24,7 @@ pub fn sequence<I: Index>(stream: &Stream, indices: &mut DeviceSlice<I>) -> Resu
     IndexType::of::<I>().check_holds(indices.len())?;
     let (output, length) = (indices_of(indices), Length::exactly(indices.len()));
     // SAFETY: the indices are borrowed mutably.
-    stream.call(&[("indices", indices.span())], |call| unsafe {
+    stream.call("sequence", &[("indices", indices.span())], |call| unsafe {
         launch_sequence(call, output, length)
     })
 }

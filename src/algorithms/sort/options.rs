@@ -142,7 +142,7 @@ impl<L> Sort<'_, L> {
             (self.plan::<K>(payload, len, stream.device().arch())?, self.options.length(len));
         // SAFETY: the operands have the plan's types and length, and the public caller holds each
         // output mutably.
-        self.options.run(stream, operands, &layout, |call, scratch| unsafe {
+        self.options.run(stream, "sort", operands, &layout, |call, scratch| unsafe {
             match &plan {
                 Plan::Number(plan) => plan.run(call, scratch, arrays, length),
                 Plan::Struct(plan) => plan.run(call, scratch, arrays, length),

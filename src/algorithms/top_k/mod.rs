@@ -114,8 +114,9 @@ impl<'s, C, L> TopK<'s, C, L> {
         operands.extend([("keys", keys.span())].into_iter().chain(segments.operand()));
         let (layout, plan) =
             self.plan(segments, len, places / count.max(1), stream.device().arch())?;
+        let name = segments.call_name("top_k", "segmented_top_k");
         // SAFETY: the outputs are borrowed mutably, and have `k` items for each segment.
-        self.options.run(stream, &operands, &layout, |call, scratch| unsafe {
+        self.options.run(stream, name, &operands, &layout, |call, scratch| unsafe {
             plan.run(
                 call,
                 scratch,

@@ -138,9 +138,15 @@ impl<L> Transform<L> {
     ) -> Result<()> {
         let length = self.options.length(equal_lengths(operands)?);
         let arrays = Vec::from_iter(operands.iter().map(|&(_, span)| span.into()).chain(indices));
+        let name = match operands.len() {
+            1 => "tabulate",
+            2 => "transform",
+            _ => "zip_transform",
+        };
         // SAFETY: the arrays have the map's types and one length.
-        self.options
-            .call(stream, operands, |call| unsafe { launch_transform(call, &map, &arrays, length) })
+        self.options.call(stream, name, operands, |call| unsafe {
+            launch_transform(call, &map, &arrays, length)
+        })
     }
 }
 

@@ -6,6 +6,7 @@ mod stacks;
 
 use std::ffi::{c_char, c_int, c_void};
 use std::ptr;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 pub(crate) use grid::run_grid;
@@ -14,6 +15,9 @@ use super::abi::{hipprim_device_before, hipprim_device_info, hipprim_runtime};
 use crate::runtime::ALLOCATION_ALIGNMENT;
 
 const OUT_OF_MEMORY: c_int = 2;
+
+/// A stream's handle is only a number, by which its faults are kept apart from other streams'.
+static NEXT_STREAM: AtomicUsize = AtomicUsize::new(1);
 
 /// Defines each call, and the table of them all. Each returns success unless it returns early.
 macro_rules! runtime {
@@ -67,7 +71,7 @@ runtime! {
 
     fn clear(memory: *mut c_void, bytes: usize, _stream: *mut c_void) { memory.write_bytes(0, bytes); }
 
-    fn stream_create(stream: *mut *mut c_void) { *stream = ptr::null_mut(); }
+    fn stream_create(stream: *mut *mut c_void) { *stream = ptr::without_provenance_mut(NEXT_STREAM.fetch_add(1, Ordering::Relaxed)); }
 
     fn stream_destroy(_stream: *mut c_void) {}
 

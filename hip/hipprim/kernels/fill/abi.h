@@ -16,6 +16,12 @@ typedef struct hipprim_clear_params {
 typedef struct hipprim_repeat_params {
     void* output;
     uint64_t bytes;
+    // Those are `bytes_before` into an array, and end with its `length` items of
+    // `array_item_bytes`.
+    hipprim_length length;
+    uint64_t array_item_bytes;
+    uint64_t bytes_before;
+
     uint64_t item_bytes;
     uint64_t stride;             // 16-byte words that make a whole number of items
     const void* item_in_memory;  // if null, it is in `item`

@@ -14,11 +14,13 @@ struct Repeat : MapKernel {
     // the words that a thread writes are the same.
     HIPPRIM_FN static void run(const Params& params, Nothing, Shared&, GridPosition grid) {
         u8* const output = static_cast<u8*>(params.output);
-        const u64 lead = lesser<u64>(-uintptr_t(output) % 16, params.bytes);
-        const u64 words = (params.bytes - lead) / 16, tail = lead + words * 16;
+        const u64 bytes = clamped_rest(length_of(params.length) * params.array_item_bytes,
+                                       params.bytes_before, params.bytes);
+        const u64 lead = lesser<u64>(-uintptr_t(output) % 16, bytes);
+        const u64 words = (bytes - lead) / 16, tail = lead + words * 16;
         const u64 thread = grid.block * max_threads + thread_index();
         if (thread < lead) output[thread] = byte_at(params, thread % params.item_bytes);
-        if (tail + thread < params.bytes)
+        if (tail + thread < bytes)
             output[tail + thread] = byte_at(params, (tail + thread) % params.item_bytes);
 
         const u64 column = thread % params.stride;

@@ -1,5 +1,5 @@
 // Gather and scatter for items of any size. Neighbouring threads move neighbouring words, so wide
-// items are coalesced on both sides. An index out of range gathers zeros and scatters nothing.
+// items are coalesced on both sides.
 #pragma once
 
 #include "hipprim/grid/map.h"
@@ -12,42 +12,88 @@ struct Permute : MapKernel {
     using Functor = Nothing;
     static constexpr u64 nowhere = ~u64(0);
 
+    // The word that a thread moves in one turn.
+    struct Place {
+        u64 item;
+        u32 word;
+    };
+
     HIPPRIM_FN static void run(const Params& params, Nothing, Shared&, GridPosition grid) {
         const u64 len = length_of(params.length);
-        // For each turn, the word on the side that is in order, and on the side that is indexed.
-        u64 ordered[turns], indexed[turns];
-        const u64 first = grid.block * tile, first_item = first / params.words_per_item;
-        const u32 words_per_item = u32(params.words_per_item),
-                  lead = u32(first - first_item * words_per_item);
+        const u32 width = params.words_per_item;
+        const u64 first = grid.block * tile, first_item = first / width;
+        const auto place = [&](unsigned turn) {
+            const u32 offset = u32(first - first_item * width) + offset_in_tile(turn);
+            return Place{first_item + offset / width, offset % width};
+        };
+
+        // For each turn, the word on the side that is indexed.
+        u64 indexed[turns];
+        unsigned misses = 0;
         HIPPRIM_UNROLL
         for (unsigned turn = 0; turn < turns; ++turn) {
-            const u32 offset = lead + offset_in_tile(turn);
-            const u64 item = first_item + offset / words_per_item;
+            const auto [item, word] = place(turn);
             const u64 index = item >= len            ? nowhere
                               : params.indices.items ? index_at(params.indices, item)
                                                      : item;
-            ordered[turn] = item < len ? first + offset_in_tile(turn) : nowhere;
-            indexed[turn] =
-                index < params.limit ? index * words_per_item + offset % words_per_item : nowhere;
+            bool moves = index < params.limit;
+            misses |= unsigned(item < len && !moves) << turn;
+            if (params.winners.items && moves) moves = index_at(params.winners, index) == item;
+            indexed[turn] = moves ? index * width + word : nowhere;
         }
-        with_word(params.word_bytes,
-                  [&](auto zero) { move<decltype(zero)>(params, ordered, indexed); });
+        with_word(params.word_bytes, [&](auto zero) {
+            using Word = decltype(zero);
+            move<Word>(params, first, indexed);
+            for (; misses; misses &= misses - 1) miss<Word>(params, place(lowest_bit(misses)));
+        });
     }
 
     template <class Word>
-    HIPPRIM_FN static void move(const Params& params, const u64 (&ordered)[turns],
-                                const u64 (&indexed)[turns]) {
+    HIPPRIM_FN static void move(const Params& params, u64 first, const u64 (&indexed)[turns]) {
         Word words[turns] = {};
         HIPPRIM_UNROLL
         for (unsigned turn = 0; turn < turns; ++turn) {
-            const u64 from = choose(params.scatter, ordered[turn], indexed[turn]);
-            if (from != nowhere) words[turn] = static_cast<const Word*>(params.source)[from];
+            const u64 from = params.scatter ? first + offset_in_tile(turn) : indexed[turn];
+            if (indexed[turn] != nowhere)
+                words[turn] = static_cast<const Word*>(params.source)[from];
         }
         HIPPRIM_UNROLL
         for (unsigned turn = 0; turn < turns; ++turn) {
-            const u64 to = choose(params.scatter, indexed[turn], ordered[turn]);
-            if (to != nowhere) store_contended(static_cast<Word*>(params.output) + to, words[turn]);
+            const u64 to = params.scatter ? indexed[turn] : first + offset_in_tile(turn);
+            if (indexed[turn] != nowhere)
+                store_contended(static_cast<Word*>(params.output) + to, words[turn]);
         }
+    }
+
+    template <class Word>
+    HIPPRIM_FN static void miss(const Params& params, Place place) {
+        if (params.has_stand_in) {
+            const u128 item = u128(params.stand_in[1]) << 64 | params.stand_in[0];
+            static_cast<Word*>(params.output)[place.item * params.words_per_item + place.word] =
+                bit_cast<Array<Word, 16 / sizeof(Word)>>(item >> place.word * sizeof(Word) * 8)[0];
+        } else if (params.faults.claim) {
+            report(params.faults,
+                   fault_at(HIPPRIM_BAD_INDEX, params.indices, place.item, params.limit));
+        }
+    }
+};
+
+// Goes before a scatter of items that take several stores. Each item writes its own number for its
+// place, and the number that stays names the one that will be moved.
+struct PickWinners : MapKernel {
+    using Params = hipprim_permute_params;
+    using Functor = Nothing;
+
+    HIPPRIM_FN static void run(const Params& params, Nothing, Shared&, GridPosition grid) {
+        void* const winners = const_cast<void*>(params.winners.items);
+        for_each_index(grid, length_of(params.length), [&](u64 item) {
+            const u64 index = index_at(params.indices, item);
+            if (index >= params.limit) return;
+            if (params.winners.bytes == 8)
+                store_contended(static_cast<u64*>(winners) + index, item);
+            else
+                store_contended(static_cast<u32*>(winners) + index, u32(item));
+        });
     }
 };
 
