@@ -71,6 +71,8 @@ enum {
     // The shape of the kernels that treat each item or word on its own.
     HIPPRIM_MAP_THREADS = 256,
     HIPPRIM_MAP_ITEMS = 4,
+    // The offsets that a thread checks at once.
+    HIPPRIM_CHECK_BATCH = 8,
 };
 
 // An array of any of Rust's `Index` types.
@@ -102,6 +104,19 @@ typedef struct hipprim_segments {
     // With offsets: for each of a kernel's tiles and one more, how many lie before it.
     uint64_t* before_tile;
 } hipprim_segments;
+
+// A byte from each block that has checked the offsets, which is not 0 if it found a bad one.
+typedef struct hipprim_verdicts {
+    uint8_t* bytes;
+    uint32_t count;  // a multiple of 8, or 0 if none are wanted
+} hipprim_verdicts;
+
+typedef struct hipprim_offsets_check {
+    hipprim_faults faults;
+    uint64_t array_len;
+    uint32_t blocks;  // the launch's last ones do the check
+    hipprim_verdicts verdicts;
+} hipprim_offsets_check;
 
 // Which of 64 positions start a run.
 typedef struct hipprim_run_marks {

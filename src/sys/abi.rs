@@ -60,6 +60,7 @@ pub struct hipprim_launch {
 pub const HIPPRIM_LOOK_BACK_RADIX: _bindgen_ty_2 = 32;
 pub const HIPPRIM_MAP_THREADS: _bindgen_ty_2 = 256;
 pub const HIPPRIM_MAP_ITEMS: _bindgen_ty_2 = 4;
+pub const HIPPRIM_CHECK_BATCH: _bindgen_ty_2 = 8;
 pub type _bindgen_ty_2 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -88,6 +89,20 @@ pub struct hipprim_segments {
     pub count: hipprim_length,
     pub row_len: u64,
     pub before_tile: *mut u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_verdicts {
+    pub bytes: *mut u8,
+    pub count: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_offsets_check {
+    pub faults: hipprim_faults,
+    pub array_len: u64,
+    pub blocks: u32,
+    pub verdicts: hipprim_verdicts,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -262,6 +277,7 @@ pub struct hipprim_string_key {
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_row_keys_params {
     pub strings: hipprim_strings,
+    pub faults: hipprim_faults,
     pub fields: [hipprim_field; 12usize],
     pub field_count: u32,
     pub key_bytes: u32,
@@ -419,6 +435,7 @@ pub struct hipprim_mark_changes_params {
 pub struct hipprim_scan_params {
     pub keys: hipprim_key_column,
     pub segments: hipprim_segments,
+    pub verdicts: hipprim_verdicts,
     pub values: *const ::std::os::raw::c_void,
     pub output: *mut ::std::os::raw::c_void,
     pub length: hipprim_length,
@@ -495,6 +512,7 @@ pub struct hipprim_sort_side {
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_segment_sort_params {
     pub segments: hipprim_segments,
+    pub check: hipprim_offsets_check,
     pub length: hipprim_length,
     pub input: hipprim_sort_side,
     pub output: hipprim_sort_side,
@@ -513,6 +531,16 @@ pub struct hipprim_segment_sort_params {
     pub key_bytes: u32,
     pub value_bytes: u32,
 }
+pub const HIPPRIM_INIT_WORDS: _bindgen_ty_7 = 128;
+pub type _bindgen_ty_7 = ::std::os::raw::c_uint;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_empty_folds {
+    pub output: *mut ::std::os::raw::c_void,
+    pub word_bytes: u32,
+    pub words_per_item: u32,
+    pub init: [u32; 128usize],
+}
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_count_boundaries_params {
@@ -520,6 +548,8 @@ pub struct hipprim_count_boundaries_params {
     pub length: hipprim_length,
     pub tiles: u64,
     pub tile_len: u64,
+    pub check: hipprim_offsets_check,
+    pub empty_folds: hipprim_empty_folds,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -547,12 +577,12 @@ pub struct hipprim_sequence_params {
     pub output: hipprim_indices,
     pub length: hipprim_length,
 }
-pub const HIPPRIM_DIGITS: _bindgen_ty_7 = 256;
-pub const HIPPRIM_BUCKETS: _bindgen_ty_7 = 65536;
-pub const HIPPRIM_CELLS: _bindgen_ty_7 = 1024;
-pub const HIPPRIM_COUNTED_ITEMS: _bindgen_ty_7 = 16;
-pub const HIPPRIM_WRITTEN_ITEMS: _bindgen_ty_7 = 64;
-pub type _bindgen_ty_7 = ::std::os::raw::c_uint;
+pub const HIPPRIM_DIGITS: _bindgen_ty_8 = 256;
+pub const HIPPRIM_BUCKETS: _bindgen_ty_8 = 65536;
+pub const HIPPRIM_CELLS: _bindgen_ty_8 = 1024;
+pub const HIPPRIM_COUNTED_ITEMS: _bindgen_ty_8 = 16;
+pub const HIPPRIM_WRITTEN_ITEMS: _bindgen_ty_8 = 64;
+pub type _bindgen_ty_8 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_bucket_map {
@@ -632,6 +662,8 @@ pub struct hipprim_take_first_params {
     pub keys: *const ::std::os::raw::c_void,
     pub ranked: hipprim_indices,
     pub chosen: hipprim_indices,
+    pub input_length: hipprim_length,
+    pub input_row_len: u64,
     pub k: u64,
     pub keys_out: *mut ::std::os::raw::c_void,
     pub indices_out: hipprim_indices,

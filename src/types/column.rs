@@ -1,6 +1,8 @@
 //! One column of a table, and its order.
 
+use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::{Mutex, PoisonError};
 
 use bytemuck::Pod;
 
@@ -66,6 +68,8 @@ impl<'a> Column<'a> {
     }
 
     /// Row `i` is `bytes[offsets[i]..offsets[i + 1]]`, of any length, and rows compare by their bytes.
+    /// With no rows, `offsets` may be empty. Offsets that fall, are negative or pass the end of `bytes`
+    /// make the stream's next wait return [`Error::BadOffset`].
     pub fn strings<I: Index>(
         offsets: &'a DeviceSlice<I>,
         bytes: &'a DeviceSlice<u8>,
@@ -100,10 +104,7 @@ impl<'a> Column<'a> {
         let invalid = |problem| Err(Error::InvalidColumn { problem });
         let len = self.items.ok_or(Error::ColumnWithoutKeys)?.len;
         let rows = match self.kind {
-            Kind::Strings { .. } if len == 0 => {
-                return invalid("its strings have no offsets; give one more than there are rows");
-            }
-            Kind::Strings { .. } => len - 1,
+            Kind::Strings { .. } => len.saturating_sub(1),
             Kind::Keys { order, .. } if order.is_users() && self.nulls.is_some() => {
                 return invalid(
                     "only numbers and strings can have nulls; let your comparator place them",
@@ -123,6 +124,13 @@ impl<'a> Column<'a> {
         }
     }
 
+    /// What errors call a `part` of the column at `place`. Each name is made once, and kept.
+    pub(crate) fn name_at(place: usize, part: &'static str) -> &'static str {
+        static NAMES: Mutex<BTreeMap<(usize, &str), &str>> = Mutex::new(BTreeMap::new());
+        let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+        names.entry((place, part)).or_insert_with(|| format!("columns[{place}]{part}").leak())
+    }
+
     /// The arrays of `columns`, which must each have as many rows as `other`.
     pub(crate) fn operands(
         columns: &[Self],
@@ -130,10 +138,11 @@ impl<'a> Column<'a> {
         other_len: usize,
     ) -> Result<Vec<Operand<'a>>> {
         let mut spans = Vec::new();
-        for column in columns {
+        for (place, column) in columns.iter().enumerate() {
             let len = column.rows()?;
             if len != other_len {
-                return Err(Error::LengthMismatch { name: "columns", len, other, other_len });
+                let name = Self::name_at(place, "");
+                return Err(Error::LengthMismatch { name, len, other, other_len });
             }
             spans.extend(column.items.into_iter().chain(column.nulls.map(|nulls| nulls.validity)));
             if let Kind::Strings { bytes, .. } = column.kind {

@@ -43,9 +43,10 @@ impl<'a> Segments<'a> {
     }
 
     /// Segment `i` is `offsets[i]..offsets[i + 1]`, which may be empty. Items before the first offset
-    /// and after the last are in no segment, and their outputs are left as they were.
+    /// and after the last are in no segment, and their outputs are not written.
     ///
-    /// An offset past the items' end stands for that end. Offsets that fall give unspecified results.
+    /// Offsets that fall, are negative or pass the end of the items make the stream's next wait return
+    /// [`Error::BadOffset`]. A call that works in place then leaves its data as it was.
     pub fn from_offsets<I: Index>(offsets: &'a DeviceSlice<I>) -> Self {
         Self(Kind::Offsets(offsets.span(), IndexType::of::<I>()))
     }
@@ -59,6 +60,15 @@ impl<'a> Segments<'a> {
         if let Kind::One = self.0 { whole } else { segmented }
     }
 
+    /// The most items that one can have, where the CPU knows that.
+    pub(crate) fn longest(&self, len: usize) -> Option<usize> {
+        match self.0 {
+            Kind::One => Some(len),
+            Kind::Rows(row_len) => Some(row_len),
+            Kind::Offsets(..) => None,
+        }
+    }
+
     /// How many `len` items make.
     pub(crate) fn count(&self, len: usize) -> Result<usize> {
         let invalid = |problem| Error::InvalidSegments { problem };
@@ -68,6 +78,7 @@ impl<'a> Segments<'a> {
                 Err(invalid("rows of 0 items hold nothing; give `Segments::of_len` at least 1"))
             }
             Kind::Rows(row_len) => Ok(len.div_ceil(row_len)),
+            Kind::Offsets(span, _) if span.len == 0 && len == 0 => Ok(0),
             Kind::Offsets(span, _) => span
                 .len
                 .checked_sub(1)
@@ -81,6 +92,7 @@ impl<'a> Segments<'a> {
         let (offsets, row_len) = match self.0 {
             Kind::One => (NO_INDICES, 0),
             Kind::Rows(row_len) => (NO_INDICES, row_len.min(len.max(1)) as u64),
+            Kind::Offsets(span, _) if span.len == 0 => (NO_INDICES, 1),
             Kind::Offsets(span, index) => (index.at(span.address), 0),
         };
         Ok(hipprim_segments { offsets, count, row_len, before_tile: ptr::null_mut() })

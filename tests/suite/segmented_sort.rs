@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use bytemuck::Pod;
-use hipprim::{Comparator, Key, Order, SegmentedSort, Segments, Stream};
+use hipprim::{Comparator, Error, Key, Order, SegmentedSort, Segments, Stream};
 use hipprim_tests::functors::{ByLastWord, LESS, Moody, Slab};
 use hipprim_tests::{assert_holds, data, dirty_scratch, for_each_key, reference, stream};
 use proptest::prelude::*;
@@ -149,15 +149,36 @@ proptest! {
     }
 
     #[test]
-    fn nonsense_offsets_touch_nothing_outside_the_operands(len in 1..40_000usize, count in 2..40usize, seed: u64) {
-        let stream = stream();
+    fn nonsense_offsets_are_an_error_and_move_nothing(len in 1..40_000usize, count in 2..40usize, seed: u64) {
         let mut offsets = data::small(count, -3000..=len as i32 + 3000, seed, i64::from);
         (offsets[0], offsets[count - 1]) = (0, i64::MAX);
-        let mut all = [1, 2].map(|seed| stream.upload(&[&[9][..], &data::noise::<u32>(len, seed), &[9]].concat()).unwrap());
-        let [keys, values] = all.each_mut().map(|array| array.slice_mut(1..=len));
-        hipprim::segmented_sort_pairs(&stream, Segments::from_offsets(&stream.upload(&offsets).unwrap()), &mut { keys }, &mut { values }).unwrap();
-        for array in all.map(|array| array.to_vec().unwrap()) {
-            prop_assert_eq!((array[0], array[len + 1]), (9, 9));
-        }
+        assert_nothing_moves::<u32>(len, &offsets);
     }
+}
+
+fn assert_nothing_moves<V: Pod>(len: usize, offsets: &[i64]) {
+    let (stream, keys, values) =
+        (stream(), data::noise::<u32>(len + 2, 1), data::noise::<V>(len + 2, 2));
+    let (mut sorted, mut moved) = (stream.upload(&keys).unwrap(), stream.upload(&values).unwrap());
+    let offsets = stream.upload(offsets).unwrap();
+    let (segments, part) = (Segments::from_offsets(&offsets), 1..=len);
+    hipprim::segmented_sort_pairs(
+        &stream,
+        segments,
+        &mut sorted.slice_mut(part.clone()),
+        &mut moved.slice_mut(part),
+    )
+    .unwrap();
+    assert!(matches!(
+        stream.synchronize(),
+        Err(Error::BadOffset { call: "segmented_sort_pairs", .. })
+    ));
+    assert_holds(&sorted, &keys, "keys");
+    assert_holds(&moved, &values, "values");
+}
+
+#[test]
+fn segments_that_overlap_lose_no_record() {
+    assert_nothing_moves::<u64>(20_000, &[0, 12_000, 8000, 20_000]);
+    assert_nothing_moves::<[u8; 5]>(20_000, &[0, 12_000, 8000, 20_000]);
 }

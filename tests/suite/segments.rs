@@ -8,6 +8,7 @@ use proptest::prelude::*;
 
 use crate::lengths::overlaid;
 use crate::properties::seeded;
+use crate::segmented_sort::row_offsets;
 
 fn upload_offsets(stream: &Stream, offsets: &[usize]) -> Buffer<i32> {
     stream.upload(&Vec::from_iter(offsets.iter().map(|&offset| offset as i32))).unwrap()
@@ -81,32 +82,34 @@ proptest! {
     }
 
     #[test]
-    fn nonsense_offsets_touch_nothing_outside_the_operands(segments in 0..300usize, seed: u64) {
+    fn nonsense_offsets_are_an_error_and_touch_nothing_else(segments in 0..300usize, seed: u64) {
         let stream = stream();
         let mut offsets = data::small(segments + 1, -3000..=12_000, seed, i64::from);
         (offsets[0], offsets[segments / 2], offsets[segments]) = (i64::MIN, seed as i64, i64::MAX);
         let (offsets, mut items) = (stream.upload(&offsets).unwrap(), stream.upload(&[1u32; 9002]).unwrap());
         let (nonsense, mut sums) = (Segments::from_offsets(&offsets), stream.upload(&vec![1; segments + 1]).unwrap());
         hipprim::segmented_reduce(&stream, nonsense, &items.slice(1..9001), &mut sums.slice_mut(1..), 0, op::Sum).unwrap();
+        prop_assert!(matches!(stream.synchronize(), Err(Error::BadOffset { call: "segmented_reduce", .. })), "reduce");
         Scan::new().inclusive_in_place(&stream, nonsense, &mut items.slice_mut(1..9001), op::Sum).unwrap();
-        let items = items.to_vec().unwrap();
-        prop_assert_eq!([items[0], items[9001], sums.to_vec().unwrap()[0]], [1; 3]);
+        prop_assert!(matches!(stream.synchronize(), Err(Error::BadOffset { .. })), "scan");
+        assert_holds(&items, &[1; 9002], "in place");
+        prop_assert_eq!(sums.to_vec().unwrap()[0], 1);
     }
 }
 
 #[test]
-fn a_count_cuts_offsets_short_and_drops_rows() {
+fn a_count_cuts_segments_short_and_leaves_later_ones_empty() {
     let stream = stream();
     let (values, count) =
         (stream.upload(&[1u32; 9000]).unwrap(), stream.upload(&[4500u32]).unwrap());
     let offsets = upload_offsets(&stream, &[0, 3000, 6000, 9000]);
-    for (segments, last) in [(Segments::from_offsets(&offsets), 10), (Segments::of_len(3000), 7)] {
+    for segments in [Segments::from_offsets(&offsets), Segments::of_len(3000)] {
         let (mut sums, mut totals) = (stream.upload(&[7; 3]).unwrap(), values.try_clone().unwrap());
         Reduce::new()
             .len_from(&count)
             .reduce(&stream, segments, &values, &mut sums, 10, op::Sum)
             .unwrap();
-        assert_eq!(sums.to_vec().unwrap(), [3010, 1510, last]);
+        assert_eq!(sums.to_vec().unwrap(), [3010, 1510, 10]);
         Scan::new()
             .len_from(&count)
             .inclusive_in_place(&stream, segments, &mut totals, op::Sum)
@@ -114,9 +117,110 @@ fn a_count_cuts_offsets_short_and_drops_rows() {
         assert_holds(
             &totals,
             &overlaid(&[1; 9000], &Vec::from_iter((1..=3000).chain(1..=1500))),
-            last,
+            format_args!("{segments:?}"),
         );
     }
+    for (row_len, used) in [(1, 0), (2, 2), (7, 4097), (5000, 0), (9000, 0)] {
+        let offsets = row_offsets(9000, row_len);
+        let mut sums = stream.zeros(offsets.len() - 1).unwrap();
+        Reduce::new()
+            .len_from(&stream.upload(&[used as u32]).unwrap())
+            .reduce(&stream, Segments::of_len(row_len), &values, &mut sums, 10, op::Sum)
+            .unwrap();
+        let expected = offsets.windows(2).map(|ends| 10 + ends[1].min(used) - ends[0].min(used));
+        assert_holds(&sums, &Vec::from_iter(expected.map(|sum| sum as u32)), row_len);
+    }
+}
+
+#[test]
+fn crowds_of_empty_segments_anywhere() {
+    let (stream, crowd) = (stream(), |at| vec![at; 140_000]);
+    let offsets = [crowd(3), vec![4, 90], crowd(4096), vec![4097, 8000], crowd(9000)].concat();
+    let on_device = upload_offsets(&stream, &offsets);
+    let values = data::small(9000, 1..=100, 2, |n| n as u32);
+    let segments = (Segments::from_offsets(&on_device), &offsets[..]);
+    check(&stream, segments, &values, 5, (SumUnlessPoison {}, u32::wrapping_add));
+}
+
+#[test]
+fn an_empty_segment_gives_an_init_of_any_size() {
+    fn check<V: Pod>(stream: &Stream)
+    where
+        op::Max: Operator<V, Output = V>,
+    {
+        let (init, mut folds) = (data::noise::<V>(1, 1)[0], stream.zeros(4).unwrap());
+        let (offsets, nothing) = (upload_offsets(stream, &[0; 4]), stream.zeros(0).unwrap());
+        let (segments, mut view) = (Segments::from_offsets(&offsets), folds.slice_mut(1..));
+        hipprim::segmented_reduce(stream, segments, &nothing, &mut view, init, op::Max).unwrap();
+        assert_holds(&folds, &[V::zeroed(), init, init, init], "folds");
+    }
+    hipprim_tests::for_each_key!(check(&stream()): u8, i16, f32, u64);
+}
+
+#[test]
+fn every_call_that_takes_offsets_reports_a_bad_one() {
+    let stream = stream();
+    let many = |last: i32| Vec::from_iter([0; 70_000].into_iter().chain([5, last, 6]));
+    let cases = [
+        (6, vec![0, 2, 99], "`offsets[2]` is 99, but its array ends at 6;"),
+        (6, vec![-1, 2, 6], "`offsets[0]` is -1, but it is negative;"),
+        (6, vec![0, 4, 3, 6], "`offsets[2]` is 3, but the one before it is 4;"),
+        (6, many(4), "`offsets[70001]` is 4, but the one before it is 5;"),
+        (6, vec![7], "`offsets[0]` is 7, but its array ends at 6;"),
+        (0, vec![0, 1], "`offsets[1]` is 1, but its array ends at 0;"),
+    ];
+    for (len, offsets, problem) in cases {
+        let (original, count) = (Vec::from_iter((0..len).rev()), offsets.len() - 1);
+        let (offsets, mut items) =
+            (stream.upload(&offsets).unwrap(), stream.upload(&original).unwrap());
+        let (segments, mut each) = (Segments::from_offsets(&offsets), items.try_clone().unwrap());
+        let [mut folds, mut places] = [(); 2].map(|()| stream.zeros::<u32>(count).unwrap());
+        let reports = |call: &str, queued: hipprim::Result<()>| {
+            let message = queued.and(stream.synchronize()).unwrap_err().to_string();
+            assert!(message.starts_with(&format!("`{call}` found that {problem}")), "{message}");
+        };
+        let (s, sum) = (&stream, op::Sum);
+        reports(
+            "segmented_reduce",
+            hipprim::segmented_reduce(s, segments, &items, &mut folds, 0, sum),
+        );
+        reports(
+            "segmented_inclusive_scan",
+            hipprim::segmented_inclusive_scan(s, segments, &items, &mut each, sum),
+        );
+        reports(
+            "segmented_exclusive_scan",
+            Scan::new().exclusive_in_place(s, segments, &mut items, 0, sum),
+        );
+        reports("segmented_sort", hipprim::segmented_sort(s, segments, &mut items));
+        reports("segmented_argsort", hipprim::segmented_argsort(s, segments, &items, &mut each));
+        reports(
+            "segmented_top_k",
+            hipprim::segmented_top_k(s, segments, &items, &mut folds, &mut places),
+        );
+        let (mut no_keys, mut no_places) = (folds.slice_mut(..0), places.slice_mut(..0));
+        reports(
+            "segmented_top_k",
+            hipprim::segmented_top_k(s, segments, &items, &mut no_keys, &mut no_places),
+        );
+        assert_holds(&items, &original, problem);
+    }
+}
+
+#[test]
+fn no_items_need_no_offsets() {
+    let stream = stream();
+    let [offsets, values, mut sums] = [(); 3].map(|()| stream.zeros::<u32>(0).unwrap());
+    hipprim::segmented_reduce(
+        &stream,
+        Segments::from_offsets(&offsets),
+        &values,
+        &mut sums,
+        0,
+        op::Sum,
+    )
+    .unwrap();
+    assert_eq!(stream.synchronize(), Ok(()));
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn they_sort_and_group_as_options_do() {
 }
 
 #[test]
-fn nonsense_offsets_still_give_each_row_once() {
+fn nonsense_offsets_are_an_error_but_still_give_each_row_once() {
     let stream = stream();
     let (offsets, bytes) = (
         stream.upload(&data::small(3001, -50..=150, 1, |n| n)).unwrap(),
@@ -62,8 +62,48 @@ fn nonsense_offsets_still_give_each_row_once() {
         &mut rows,
     )
     .unwrap();
+    assert!(matches!(stream.synchronize(), Err(Error::BadOffset { .. })));
     hipprim::sort(&stream, &mut rows).unwrap();
     assert_holds(&rows, &Vec::from_iter(0..3000), "rows");
+}
+
+#[test]
+fn a_bad_offset_is_named_with_its_column() {
+    let stream = stream();
+    let (bytes, mut rows) = (stream.upload(b"ab").unwrap(), stream.zeros::<u32>(2).unwrap());
+    for (offsets, problem) in [
+        ([-1, 1, 2], "[0]` is -1, but it is negative"),
+        ([0, 2, 1], "[2]` is 1, but the one before it is 2"),
+        ([0, 3, 2], "[1]` is 3, but its array ends at 2"),
+    ] {
+        let offsets = stream.upload(&offsets).unwrap();
+        let columns =
+            [Column::ascending(&bytes), Column::strings(&offsets, &bytes, Order::Ascending)];
+        let sorted =
+            hipprim::argsort_columns(&stream, &columns, &mut rows).and(stream.synchronize());
+        for result in [sorted, hipprim::segment_offsets::<u32>(&stream, &columns).map(drop)] {
+            let message = result.unwrap_err().to_string();
+            assert!(message.contains(&format!("`columns[1].offsets{problem}")), "{message}");
+        }
+    }
+}
+
+#[test]
+fn no_strings_need_no_offsets() {
+    let stream = stream();
+    let (offsets, bytes) = (stream.zeros::<i32>(0).unwrap(), stream.zeros(0).unwrap());
+    let columns = [Column::strings(&offsets, &bytes, Order::Ascending)];
+    hipprim::argsort_columns(&stream, &columns, &mut stream.zeros::<u32>(0).unwrap()).unwrap();
+    assert_holds(&hipprim::segment_offsets(&stream, &columns).unwrap(), &[0u32], "offsets");
+}
+
+#[test]
+fn columns_of_unequal_lengths_are_told_apart() {
+    let stream = stream();
+    let [three, two] = [3, 2].map(|len| stream.zeros::<u8>(len).unwrap());
+    let columns = [Column::ascending(&three), Column::ascending(&two)];
+    let message = hipprim::segment_offsets::<u32>(&stream, &columns).unwrap_err().to_string();
+    assert!(message.starts_with("`columns[1]` has 2 items, but `columns[0]` has 3"), "{message}");
 }
 
 #[test]
@@ -83,11 +123,6 @@ fn columns_whose_parts_do_not_fit_are_refused() {
         refusal(Column::ordered_by(&keys, &LESS).nulls_last(&bits, 0))
             .to_string()
             .contains("only numbers and strings")
-    );
-    assert!(
-        refusal(Column::strings(&keys.slice(..0), &bits, Order::Ascending))
-            .to_string()
-            .contains("no offsets")
     );
     assert!(matches!(
         refusal(Column::strings(&keys, &bits, Order::Ascending)),

@@ -1,6 +1,8 @@
 //! The first keys of a slice, or of each segment.
 
-use hipprim::{Error, Key, Order, Segments, Stream, TopK};
+use std::collections::BTreeSet;
+
+use hipprim::{DeviceSlice, Error, Key, Order, Segments, Stream, TopK};
 use hipprim_tests::functors::{ByLastWord, LESS, Moody, Slab};
 use hipprim_tests::{assert_holds, data, dirty_scratch, for_each_key, reference, stream};
 use proptest::prelude::*;
@@ -25,7 +27,7 @@ fn check<K: Key + PartialOrd>(
         }
     }
     let (mut found, mut indices) =
-        (stream.upload(&before).unwrap(), stream.upload(&vec![-1i64; before.len()]).unwrap());
+        (stream.upload(&before).unwrap(), stream.upload(&vec![7i64; before.len()]).unwrap());
     let (top, count) = (TopK::new().order(order), stream.upload(&[used as u32]).unwrap());
     let mut scratch = dirty_scratch(
         stream,
@@ -68,7 +70,7 @@ proptest! {
     #[test]
     fn rows_and_counts(row_len in 1..4000usize, len in 1..12_000usize, used in 0..16_000usize, k in 1..40usize, seed: u64) {
         let keys = data::small(len, -300..=300, seed, |n| hipprim::f16::from_f32(n as f32));
-        check(&stream(), &keys, (Segments::of_len(row_len), &row_offsets(len, row_len)), k, Order::Ascending, used.min(len));
+        check(&stream(), &keys, (Segments::of_len(row_len), &row_offsets(len, row_len)), k.min(row_len), Order::Ascending, used.min(len));
     }
 }
 
@@ -87,6 +89,37 @@ fn segments_from_offsets() {
     );
 }
 
+#[track_caller]
+fn assert_real_and_distinct(keys: &[u32], found: &DeviceSlice<u32>, indices: &DeviceSlice<u32>) {
+    let indices = indices.to_vec().unwrap();
+    assert_holds(found, &reference::gather(keys, &indices), "keys");
+    assert_eq!(BTreeSet::from_iter(&indices).len(), indices.len(), "{indices:?}");
+}
+
+#[test]
+fn no_comparator_gets_a_row_that_is_not_there() {
+    let stream = stream();
+    for (len, k) in [(577, 9), (2049, 3), (2050, 31)] {
+        for keys in [vec![1; len], Vec::from_iter((0..len as u32).rev())] {
+            let on_device = stream.upload(&keys).unwrap();
+            let [mut found, mut indices] = [(); 2].map(|()| stream.zeros::<u32>(k).unwrap());
+            for seed in 1..=8 {
+                let mut top = TopK::new().order(Moody { seed });
+                top.take(&stream, Segments::ONE, &on_device, &mut found, &mut indices).unwrap();
+                assert_real_and_distinct(&keys, &found, &indices);
+            }
+        }
+    }
+}
+
+#[test]
+fn segments_of_no_keys_have_only_spare_places() {
+    let stream = stream();
+    let offsets = stream.zeros::<u32>(3).unwrap();
+    check::<u8>(&stream, &[], (Segments::from_offsets(&offsets), &[0; 3]), 2, Order::Ascending, 0);
+    check::<u8>(&stream, &[1; 900], (Segments::ONE, &[0, 900]), 2, Order::Ascending, 0);
+}
+
 #[test]
 fn users_orders() {
     let (stream, keys) = (stream(), data::keys::<u32>(6001, 7));
@@ -98,7 +131,7 @@ fn users_orders() {
             .order(Moody { seed })
             .take(&stream, Segments::ONE, &on_device, &mut least, &mut indices)
             .unwrap();
-        assert!(least.to_vec().unwrap().iter().all(|key| keys.contains(key)), "mood {seed}");
+        assert_real_and_distinct(&keys, &least, &indices);
     }
     assert_holds(&indices, expected, "small keys");
 
@@ -123,6 +156,10 @@ fn impossible_outputs_are_refused() {
     );
     assert!(matches!(
         hipprim::top_k(&stream, &keys, &mut out, &mut indices),
+        Err(Error::TooFewKeys { k: 3, len: 2, .. })
+    ));
+    assert!(matches!(
+        hipprim::segmented_top_k(&stream, Segments::of_len(2), &keys, &mut out, &mut indices),
         Err(Error::TooFewKeys { k: 3, len: 2, .. })
     ));
     assert!(matches!(

@@ -1,5 +1,6 @@
-// Where segments begin and end. Boundary `j` lies between segments `j - 1` and `j`. Offsets may be
-// nonsense, so each is clamped, and none is trusted to follow the one before.
+// Where segments begin and end. Boundary `j` lies between segments `j - 1` and `j`. Bad offsets
+// are reported elsewhere, but kernels may still meet them. So each is clamped, and none is trusted
+// to follow the one before.
 #pragma once
 
 #include "hipprim/grid/length.h"
@@ -19,6 +20,8 @@ public:
             count = (len + given.row_len - 1) / given.row_len;
         }
     }
+
+    HIPPRIM_FN bool are_one() const { return !given.offsets.items && !given.row_len; }
 
     // Those of `boundary(0)`, `boundary(1)` and so on. Like all positions here, they count from
     // `start`.

@@ -26,23 +26,26 @@ public:
 
     HIPPRIM_FN bool are_none() const { return begin >= end; }
 
-    // Shares them out among the block's threads, as `visit(boundary, position,
-    // ends_empty_segment)`.
-    template <class Visit>
+    // Shares them out among the block's threads, as `visit(boundary, position)`. Where several lie
+    // at one position, the first is visited and, unless `OnlyFirsts`, perhaps others too.
+    template <bool OnlyFirsts, class Visit>
     HIPPRIM_FN void for_each(Visit visit) const {
+        // So many are mostly those of empty segments, and a search skips them.
+        if (end > begin + 16 * Shape::tile) return search_each_position(visit);
         constexpr unsigned batch = Batch, stride = Shape::threads;
         HIPPRIM_NO_UNROLL
         for (u64 own = begin + thread_index(); own < end; own += batch * stride) {
-            u64 at[batch], before[batch];
-            segments.positions(at, [&](unsigned i) { return lesser(own + i * stride, end - 1); });
-            segments.positions(before, [&](unsigned i) {
-                return greater<u64>(lesser(own + i * stride, end - 1), 1) - 1;
-            });
+            const auto boundary = [&](unsigned i) { return lesser(own + i * stride, end - 1); };
+            u64 at[batch], before[batch] = {};
+            segments.positions(at, boundary);
+            if (OnlyFirsts)
+                segments.positions(before,
+                                   [&](unsigned i) { return greater<u64>(boundary(i), 1) - 1; });
             HIPPRIM_UNROLL
             for (unsigned i = 0; i < batch; ++i) {
-                const u64 boundary = own + i * stride;
-                if (boundary < end && at[i] - first < Shape::tile)
-                    visit(boundary, unsigned(at[i] - first), boundary > 0 && before[i] >= at[i]);
+                const bool is_repeat = OnlyFirsts && boundary(i) > 0 && before[i] >= at[i];
+                if (own + i * stride < end && at[i] - first < Shape::tile && !is_repeat)
+                    visit(own + i * stride, unsigned(at[i] - first));
             }
         }
     }
@@ -53,8 +56,8 @@ public:
         for (unsigned word = thread_index(); word < words; word += Shape::threads)
             shared.bits[word] = 0;
         block_barrier();
-        for_each([&](u64, unsigned position, bool is_repeat) {
-            if (!is_repeat) fetch_xor(&shared.bits[position / 32], 1u << position % 32);
+        for_each<false>([&](u64, unsigned position) {
+            fetch_or(&shared.bits[position / 32], 1u << position % 32);
         });
         block_barrier();
         // The most bits that never straddle two words.
@@ -70,6 +73,17 @@ public:
     }
 
 private:
+    template <class Visit>
+    HIPPRIM_FN void search_each_position(Visit visit) const {
+        const unsigned positions = unsigned(lesser<u64>(segments.len - first + 1, Shape::tile));
+        HIPPRIM_NO_UNROLL
+        for (unsigned position = thread_index(); position < positions; position += Shape::threads) {
+            const u64 boundary = segments.search_boundaries(first + position);
+            if (boundary < end && segments.position(boundary) == first + position)
+                visit(boundary, position);
+        }
+    }
+
     const Segments& segments;
     const u64 first, begin, end;
 };

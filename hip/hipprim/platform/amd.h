@@ -113,6 +113,9 @@ template <class Word>
 HIPPRIM_FN Word fetch_add(Word* word, Word amount) {
     return HIPPRIM_ATOMIC(fetch_add, fetch_add, word, amount);
 }
+HIPPRIM_FN u32 fetch_or(u32* word, u32 bits) {
+    return HIPPRIM_ATOMIC(fetch_or, fetch_or, word, bits);
+}
 HIPPRIM_FN u32 fetch_xor(u32* word, u32 bits) {
     return HIPPRIM_ATOMIC(fetch_xor, fetch_xor, word, bits);
 }

@@ -85,6 +85,7 @@ HIPPRIM_FN u32 fetch_add(u32* word, u32 amount) { return atomicAdd(word, amount)
 HIPPRIM_FN u64 fetch_add(u64* word, u64 amount) {
     return atomicAdd(reinterpret_cast<unsigned long long*>(word), amount);
 }
+HIPPRIM_FN u32 fetch_or(u32* word, u32 bits) { return atomicOr(word, bits); }
 HIPPRIM_FN u32 fetch_xor(u32* word, u32 bits) { return atomicXor(word, bits); }
 HIPPRIM_FN void pause() { __nanosleep(20); }
 

@@ -91,6 +91,8 @@ Word fetch_add(Word* word, Word amount) {
     return __atomic_fetch_add(word, amount, __ATOMIC_RELAXED);
 }
 
+inline u32 fetch_or(u32* word, u32 bits) { return __atomic_fetch_or(word, bits, __ATOMIC_RELAXED); }
+
 inline u32 fetch_xor(u32* word, u32 bits) {
     return __atomic_fetch_xor(word, bits, __ATOMIC_RELAXED);
 }

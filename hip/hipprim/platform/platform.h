@@ -12,7 +12,8 @@
 //   wave_barrier()              the same for a wave
 //   ballot(), shuffle_word(), broadcast_word(), scan_source_word<Step>()
 //                               between the lanes of a wave, all of which must make the call
-//   load_relaxed(), store_relaxed(), fetch_increment(), fetch_add(), fetch_xor(), pause()
+//   load_relaxed(), store_relaxed(), fetch_increment(), fetch_add(), fetch_or(), fetch_xor(),
+//   pause()
 //                               between blocks; they order nothing but their own word
 //   store_contended()           a store that other threads may aim at the same address
 //   recomputed()                its argument; what follows from it is worked out again, not kept in

@@ -74,10 +74,10 @@ impl<'a> RowsPlan<'a> {
             // Stable sorts from the last key to the first leave the earlier keys in charge.
             for key in self.keys.0.iter().rev() {
                 match *key {
-                    RowKey::Made(params) => {
+                    RowKey::Made(ref made) => {
                         let params = hipprim_row_keys_params {
                             rows,
-                            ..params.writing(base, length, column)
+                            ..made.writing(call, base, length, column)
                         };
                         call.launch_plain(MAKE_ROW_KEYS, map_blocks(len), &params)?;
                     }

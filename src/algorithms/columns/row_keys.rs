@@ -4,7 +4,9 @@ use std::ffi::c_void;
 use std::{mem, ptr, slice};
 
 use crate::plan::kernels::built_in;
+use crate::plan::launch::NO_FAULTS;
 use crate::plan::length::Length;
+use crate::runtime::call::Call;
 use crate::sys::abi::{
     hipprim_field, hipprim_row_keys_params, hipprim_string_key, hipprim_strings, hipprim_validity,
 };
@@ -18,9 +20,15 @@ const NO_NULLS: hipprim_validity = hipprim_validity { bits: ptr::null(), first: 
 #[allow(clippy::large_enum_variant)] // Most are of the large kind.
 pub(crate) enum RowKey<'a> {
     /// One that a kernel makes from numbers, or from strings.
-    Made(hipprim_row_keys_params),
+    Made(MadeKey),
     /// A column with a user's comparator.
     Own { keys: *mut c_void, key_bytes: usize, order: Binding<'a> },
+}
+
+pub(crate) struct MadeKey {
+    params: hipprim_row_keys_params,
+    /// What errors call the offsets, if it is made from strings.
+    offsets_name: Option<&'static str>,
 }
 
 /// The most significant key comes first.
@@ -35,7 +43,7 @@ fn blank_params() -> hipprim_row_keys_params {
 impl<'a> RowKeys<'a> {
     pub(crate) fn of_columns(columns: &[Column<'a>]) -> Self {
         let mut all = Self::default();
-        for Column { items, kind, nulls } in columns {
+        for (place, Column { items, kind, nulls }) in columns.iter().enumerate() {
             let address = items.map_or(ptr::null_mut(), |span| span.address);
             let mut validity = NO_NULLS;
             if let Some(nulls) = nulls {
@@ -69,10 +77,9 @@ impl<'a> RowKeys<'a> {
                         is_descending: (order == Order::Descending).into(),
                     };
                     let key_bytes = size_of::<hipprim_string_key>() as u32;
-                    all.0.push(RowKey::Made(hipprim_row_keys_params {
-                        strings,
-                        key_bytes,
-                        ..blank_params()
+                    all.0.push(RowKey::Made(MadeKey {
+                        params: hipprim_row_keys_params { strings, key_bytes, ..blank_params() },
+                        offsets_name: Some(Column::name_at(place, ".offsets")),
                     }));
                 }
             }
@@ -113,7 +120,7 @@ impl<'a> RowKeys<'a> {
     }
 
     fn pack(&mut self, field: hipprim_field) {
-        if let Some(RowKey::Made(key)) = self.0.last_mut()
+        if let Some(RowKey::Made(MadeKey { params: key, .. })) = self.0.last_mut()
             && (1..key.fields.len()).contains(&(key.field_count as usize))
             && packed_bits(key) + field.bits <= u64::BITS
         {
@@ -121,7 +128,7 @@ impl<'a> RowKeys<'a> {
         }
         let mut key = blank_params();
         append(&mut key, field);
-        self.0.push(RowKey::Made(key));
+        self.0.push(RowKey::Made(MadeKey { params: key, offsets_name: None }));
     }
 }
 
@@ -138,14 +145,14 @@ fn append(key: &mut hipprim_row_keys_params, field: hipprim_field) {
 impl RowKey<'_> {
     pub(crate) fn bytes(&self) -> usize {
         match self {
-            Self::Made(params) => params.key_bytes as usize,
+            Self::Made(key) => key.params.key_bytes as usize,
             Self::Own { key_bytes, .. } => *key_bytes,
         }
     }
 
     pub(crate) fn order(&self) -> Binding<'_> {
         let params = match self {
-            Self::Made(params) => params,
+            Self::Made(key) => &key.params,
             Self::Own { order, .. } => return *order,
         };
         match params.key_bytes {
@@ -170,17 +177,21 @@ impl RowKey<'_> {
     }
 }
 
-impl hipprim_row_keys_params {
+impl MadeKey {
     /// For a launch on fields whose addresses count from `base`.
     pub(crate) fn writing(
-        mut self,
+        &self,
+        call: &Call,
         base: *const c_void,
         length: Length,
         output: *mut c_void,
-    ) -> Self {
-        self.fields
-            .iter_mut()
-            .for_each(|field| field.items = field.items.wrapping_byte_add(base.addr()));
-        Self { length: length.0, output, ..self }
+    ) -> hipprim_row_keys_params {
+        let faults = self.offsets_name.map_or(NO_FAULTS, |name| call.faults_of(name));
+        let mut params =
+            hipprim_row_keys_params { faults, length: length.0, output, ..self.params };
+        for field in &mut params.fields {
+            field.items = field.items.wrapping_byte_add(base.addr());
+        }
+        params
     }
 }

@@ -51,8 +51,8 @@ pub fn segmented_reduce<V: Pod, O: Operator<V>>(
 /// A reduction of [`Segments`], with its scratch and length.
 ///
 /// The earlier operand is always on the operator's left, and floats have the same bits on every run
-/// with the same device. A count on the device cuts offsets short, which leaves later segments empty;
-/// rows beyond it are not written.
+/// with the same device. A count on the device cuts the segments short. Those that lie wholly beyond
+/// it are empty, and give `init`.
 ///
 /// ```
 /// use hipprim::{Device, Reduce, Segments, op};

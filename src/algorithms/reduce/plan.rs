@@ -9,7 +9,7 @@ use hipprim_config::algorithms::reduce::MAX_OUTPUT_BYTES;
 use hipprim_config::arch::Arch;
 use hipprim_config::shape::Shape;
 
-use crate::algorithms::segments::Boundaries;
+use crate::algorithms::segments::{Also, Boundaries};
 use crate::error::Result;
 use crate::plan::kernels::target;
 use crate::plan::length::Length;
@@ -17,9 +17,13 @@ use crate::plan::look_back::LookBack;
 use crate::plan::operands::check_item_size;
 use crate::plan::scratch::{LayoutBuilder, Scratch};
 use crate::runtime::call::Call;
-use crate::sys::abi::{hipprim_reduce_params, hipprim_run_marks, hipprim_segments};
+use crate::sys::abi::{
+    HIPPRIM_INIT_WORDS, hipprim_reduce_params, hipprim_run_marks, hipprim_segments,
+};
 use crate::types::functor::{Binding, Operator, output_bytes};
 use crate::types::segments::Segments;
+
+const _: () = assert!(MAX_OUTPUT_BYTES <= 4 * HIPPRIM_INIT_WORDS as usize);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Reduction<'a> {
@@ -87,13 +91,14 @@ impl<'a> Reduction<'a> {
         let Self { op, shape, tiles, .. } = *self;
         let ReduceArrays { groups, values, output, length } = arrays;
         let (segments, init, runs, room) = match groups {
-            Groups::Segments { segments, init } => (segments, init.as_ptr(), ptr::null(), 0),
+            Groups::Segments { segments, init } => (segments, init, ptr::null(), 0),
             Groups::Runs { marks, room } => {
-                (Segments::ONE.describe(length.most())?, ptr::null(), marks, room)
+                (Segments::ONE.describe(length.most())?, &[][..], marks, room)
             }
         };
         let kernel = op.kernels.find(shape, call.device().arch())?;
-        let functors = [op.state_pointer(), init.cast()];
+        let functors =
+            [op.state_pointer(), if init.is_empty() { ptr::null() } else { init.as_ptr().cast() }];
         // SAFETY: there is a block for each tile; the rest is passed on to the caller.
         unsafe {
             let params = hipprim_reduce_params {
@@ -103,6 +108,7 @@ impl<'a> Reduction<'a> {
                     segments,
                     length,
                     [tiles, shape.tile()],
+                    Also::FoldEmpties { output, init },
                 )?,
                 values,
                 output,

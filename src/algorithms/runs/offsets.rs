@@ -71,7 +71,7 @@ impl<L> SegmentOffsets<'_, L> {
         count: &mut DeviceSlice<I>,
     ) -> Result<()> {
         let len = columns.first().map_or(Ok(0), Column::rows)?;
-        let mut operands = Column::operands(columns, "columns", len)?;
+        let mut operands = Column::operands(columns, "columns[0]", len)?;
         IndexType::of::<J>().check_holds(len)?;
         operands.extend([("offsets", offsets.span()), count_operand(count, len)?]);
         let ((layout, compaction, marks), length) =
@@ -84,10 +84,10 @@ impl<L> SegmentOffsets<'_, L> {
             for (place, key) in RowKeys::of_columns(columns).0.into_iter().enumerate() {
                 let keeps_marks = (place > 0).into();
                 match key {
-                    RowKey::Made(params) => {
+                    RowKey::Made(made) => {
                         let params = hipprim_row_keys_params {
                             keeps_marks,
-                            ..params.writing(ptr::null(), length, marks)
+                            ..made.writing(call, ptr::null(), length, marks)
                         };
                         call.launch_plain(MARK_ROW_CHANGES, map_blocks(len), &params)?;
                     }

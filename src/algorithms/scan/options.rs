@@ -7,7 +7,7 @@ use hipprim_config::arch::Arch;
 use hipprim_config::config::Sizes;
 
 use crate::algorithms::scan_by_key::plan::{ScanArrays, ScanPlan};
-use crate::algorithms::segments::Boundaries;
+use crate::algorithms::segments::{Also, Boundaries, NO_VERDICTS, Verdicts};
 use crate::error::Result;
 use crate::plan::layout::Layout;
 use crate::plan::look_back::LookBack;
@@ -133,15 +133,19 @@ impl<L> Scan<'_, L> {
         };
         let (segments, length) = (segments.describe(len)?, self.options.length(len));
         let plan = plan(op, output.item_bytes, len, stream.device().arch());
-        let ((layout, look_back, boundaries), tile) =
+        let ((layout, look_back, boundaries, verdicts), tile) =
             (lay_out(&plan, len)?, plan.kernel()?.1.tile());
-        let arrays = ScanArrays { values: values.address, output: output.address, init, length };
+        let (values, output) = (values.address, output.address);
         let no_keys = hipprim_key_column { keys: ptr::null(), bytes: 0, are_heads: 0, infinity: 0 };
         // SAFETY: the operands have the plan's types and length, and the output is the values or
         // apart from all.
         self.options.run(stream, name, &operands, &layout, |call, scratch| unsafe {
+            let verdicts =
+                if values == output { verdicts.of(scratch, &segments) } else { NO_VERDICTS };
+            let tiles = [len.div_ceil(tile), tile];
             let segments =
-                boundaries.find(call, scratch, segments, length, [len.div_ceil(tile), tile])?;
+                boundaries.find(call, scratch, segments, length, tiles, Also::Judge(verdicts))?;
+            let arrays = ScanArrays { values, output, init, length, verdicts };
             plan.run(call, arrays, no_keys, segments, (scratch, look_back))
         })
     }
@@ -151,9 +155,10 @@ fn plan<'a>(op: Binding<'a>, bytes: usize, len: usize, arch: &'a Arch) -> ScanPl
     ScanPlan::new(op, Sizes { key: 0, value: bytes }, len, arch, None)
 }
 
-fn lay_out(plan: &ScanPlan, len: usize) -> Result<(Layout, LookBack, Boundaries)> {
+fn lay_out(plan: &ScanPlan, len: usize) -> Result<(Layout, LookBack, Boundaries, Verdicts)> {
     let mut parts = LayoutBuilder::new();
     let look_back = plan.lay_out(&mut parts)?;
     let boundaries = Boundaries::new(&mut parts, plan.most_tiles()?);
-    Ok((parts.finish(len)?, look_back, boundaries))
+    let verdicts = Verdicts::new(&mut parts, len);
+    Ok((parts.finish(len)?, look_back, boundaries, verdicts))
 }

@@ -7,6 +7,7 @@ use hipprim_config::config::Sizes;
 
 use super::heads::KeyHeads;
 use super::plan::{ScanArrays, ScanPlan};
+use crate::algorithms::segments::NO_VERDICTS;
 use crate::algorithms::select::plan::{Compaction, runs_of};
 use crate::error::Result;
 use crate::plan::layout::Layout;
@@ -254,7 +255,13 @@ impl<'s, E, L> ScanByKey<'s, E, L> {
         let operands = [("keys", keys.span()), ("values", values.span()), ("output", output)];
         let len = equal_lengths(&operands)?;
         let (init, length) = (init.as_ref().map(bytemuck::bytes_of), self.options.length(len));
-        let arrays = ScanArrays { values: values.address(), output: output.address, init, length };
+        let arrays = ScanArrays {
+            values: values.address(),
+            output: output.address,
+            init,
+            length,
+            verdicts: NO_VERDICTS,
+        };
         let plan = self.typed_plan(&op, len, stream.device().arch());
         let (layout, heads, look_back, _) = self.lay_out::<K>(&plan, len)?;
         let name = if init.is_some() { "exclusive_scan_by_key" } else { "inclusive_scan_by_key" };

@@ -15,7 +15,9 @@ use crate::plan::length::Length;
 use crate::plan::look_back::LookBack;
 use crate::plan::scratch::{LayoutBuilder, Scratch};
 use crate::runtime::call::Call;
-use crate::sys::abi::{hipprim_key_column, hipprim_scan_params, hipprim_segments};
+use crate::sys::abi::{
+    hipprim_key_column, hipprim_scan_params, hipprim_segments, hipprim_verdicts,
+};
 use crate::types::functor::Binding;
 
 #[derive(Clone, Copy)]
@@ -25,6 +27,7 @@ pub(crate) struct ScanArrays<'a> {
     /// Makes the scan exclusive.
     pub(crate) init: Option<&'a [u8]>,
     pub(crate) length: Length,
+    pub(crate) verdicts: hipprim_verdicts,
 }
 
 pub(crate) struct ScanPlan<'a> {
@@ -77,6 +80,7 @@ impl<'a> ScanPlan<'a> {
         let mut params = hipprim_scan_params {
             keys,
             segments,
+            verdicts: arrays.verdicts,
             values: arrays.values,
             output: arrays.output,
             length: arrays.length.0,

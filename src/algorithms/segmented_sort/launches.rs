@@ -6,6 +6,7 @@ use hipprim_config::algorithms::segmented_sort::{
 use hipprim_config::arch::Arch;
 use hipprim_config::config::Sizes;
 
+use crate::algorithms::segments::{NO_VERDICTS, Verdicts};
 use crate::algorithms::sort::job::Job;
 use crate::error::{Error, Result};
 use crate::plan::scratch::{LayoutBuilder, Slot};
@@ -26,6 +27,8 @@ pub(crate) struct SegmentTiles {
     long_segments: Slot<u64>,
     long_tiles: Slot,
     splits: Slot<u64>,
+    /// None for offsets that need no check.
+    verdicts: Option<Verdicts>,
 }
 
 /// What the CPU can tell of the segments.
@@ -75,7 +78,8 @@ impl Extents {
 }
 
 impl SegmentTiles {
-    /// `pack_len` is for segments from offsets whose packed tiles go to another kernel first.
+    /// `pack_len` is for segments from hipprim's own offsets, whose packed tiles go to another kernel
+    /// first.
     pub(crate) fn new(
         parts: &mut LayoutBuilder,
         order: &Binding,
@@ -85,6 +89,7 @@ impl SegmentTiles {
         arch: &Arch,
     ) -> Result<Self> {
         let tile = Tile::new(order.kernels.table(arch), arch, sizes);
+        let verdicts = pack_len.is_none().then(|| Verdicts::new(parts, len));
         let pack_len = pack_len.unwrap_or(tile.items());
         let (windows, long_tiles) =
             (len.div_ceil(pack_len / 2), most_long_tiles(len, tile.items()));
@@ -102,6 +107,7 @@ impl SegmentTiles {
                 .words("long segments", if long_tiles > 0 { HEADER_WORDS } else { 0 }),
             long_tiles: parts.array("long tiles", long_tiles, size_of::<hipprim_long_tile>()),
             splits: parts.words("long splits", long_tiles * RUNS as usize),
+            verdicts,
         })
     }
 
@@ -120,12 +126,17 @@ impl SegmentTiles {
         let (Job { call, scratch, arrays, slots, .. }, len, tile_len) =
             (*job, job.length.most(), self.tile.items());
         if len == 0 {
-            return Ok(());
+            // SAFETY: passed on to the caller.
+            return unsafe { call.check_offsets(segments, job.length) };
         }
+        let mut check = call.offsets_check(&segments, len);
+        check.verdicts = self.verdicts.map_or(NO_VERDICTS, |slot| slot.of(scratch, &segments));
+        check.blocks = check.verdicts.count;
         let extents = Extents::of(&segments, len, tile_len, self.pack_len);
         let (windows, long_tiles) = (len.div_ceil(extents.window_len), extents.long_tiles);
         let params = hipprim_segment_sort_params {
             segments,
+            check,
             length: job.length.0,
             input: hipprim_sort_side {
                 keys: arrays.keys_in.cast_mut(),
@@ -164,7 +175,7 @@ impl SegmentTiles {
             )?;
             call.launch_plain(
                 PACK_SEGMENTS,
-                windows.div_ceil(HIPPRIM_MAP_THREADS as usize),
+                windows.div_ceil(HIPPRIM_MAP_THREADS as usize) + check.blocks as usize,
                 &params,
             )?;
             once_packed(&params, extents.packed * windows)?;

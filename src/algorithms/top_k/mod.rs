@@ -39,8 +39,11 @@ pub fn top_k<K: Key, I: Index>(
     segmented_top_k(stream, Segments::ONE, keys, greatest, indices)
 }
 
-/// A [`top_k`] of each segment. The outputs have `k` places for each, of which a shorter segment leaves
-/// the rest as they were. Indices count from the segment's start.
+/// A [`top_k`] of each segment. The outputs have `k` places for each, and indices count from the
+/// segment's start.
+///
+/// A `k` above the length of [`Segments::of_len`]'s rows is an error. Any other segment that is too
+/// short gets an index of all ones in its spare places: -1, or the type's `MAX`. No key is written there.
 ///
 /// ```
 /// let stream = hipprim::Device::preferred()?.stream()?;
@@ -152,8 +155,8 @@ impl<'s, C, L> TopK<'s, C, L> {
     where
         C: Comparator<K>,
     {
-        let segments = segments.describe(len)?;
-        if k > len && segments.offsets.items.is_null() && segments.row_len == 0 {
+        let (longest, segments) = (segments.longest(len), segments.describe(len)?);
+        if let Some(len) = longest.filter(|&longest| k > longest) {
             return Err(Error::TooFewKeys { k, len });
         }
         let request = Request {

@@ -144,9 +144,10 @@ impl TopPlan<'_> {
         indices_out: hipprim_indices,
         length: Length,
     ) -> Result<()> {
-        let Request { key_bytes, k, len, .. } = self.request;
-        if k == 0 || len == 0 {
-            return Ok(());
+        let Request { key_bytes, k, .. } = self.request;
+        if k == 0 {
+            // SAFETY: passed on to the caller.
+            return unsafe { call.check_offsets(self.request.segments, length) };
         }
         let words = Words::of(key_bytes, &[keys, keys_out]);
         let mut take = hipprim_take_first_params {
@@ -155,6 +156,8 @@ impl TopPlan<'_> {
             keys,
             ranked: self.index.at(scratch.bytes_at(self.ranked)),
             chosen: NO_INDICES,
+            input_length: length.0,
+            input_row_len: self.groups.as_ref().map_or(0, |groups| groups.row_len as u64),
             k: k as u64,
             keys_out,
             indices_out,

@@ -2,6 +2,7 @@
 
 use super::merge_sort::config::MergeSortConfig;
 use super::merge_sort::{MOVED_VALUE_BYTES, VALUES, arrival_bytes, moved_keys, tile_bytes};
+use super::segments::checks_offsets;
 use crate::arch::Arch;
 use crate::check::shrink_tile;
 use crate::config::Sizes;
@@ -77,7 +78,8 @@ impl Tile {
 
 fn instances(functor: &Functor, target: &Target) -> Result<Vec<Instance>, Unfit> {
     if functor.role != Role::Comparator {
-        return Ok(functor.if_none(&[PACK_SEGMENTS, UNDO_SEGMENTS]));
+        let pack = functor.if_none(&[PACK_SEGMENTS]).into_iter().map(checks_offsets);
+        return Ok(pack.chain(functor.if_none(&[UNDO_SEGMENTS])).collect());
     }
     let (key, key_bytes, less) = moved_keys(functor);
     let mut instances = vec![Instance::new(SPLIT_SEGMENTS, &[&key, &less])];

@@ -41,6 +41,7 @@ typedef struct hipprim_string_key {
 // A key is made of the strings, if there are any, or else of the fields side by side.
 typedef struct hipprim_row_keys_params {
     hipprim_strings strings;
+    hipprim_faults faults;  // for their offsets
     hipprim_field fields[HIPPRIM_MOST_FIELDS];
     uint32_t field_count;
     uint32_t key_bytes;

@@ -66,6 +66,7 @@ struct MakeRowKeys : MapKernel {
             for (unsigned turn = 0; turn < turns; ++turn) {
                 if (first + offset_in_tile(turn) >= len) continue;
                 if constexpr (sizeof zero == sizeof(hipprim_string_key)) {
+                    check_row(params.strings, rows[turn], params.faults);
                     const u64 row = row_unless_null(params.strings, rows[turn]);
                     static_cast<hipprim_string_key*>(params.output)[place(turn)] = {
                         String(params.strings, row).prefix(), row};
@@ -88,6 +89,7 @@ struct MarkRowChanges : MapKernel {
             const u64 row = grid.block * tile + offset_in_tile(turn),
                       rows[] = {row - (row > 0), row};
             if (row >= len) return;
+            if (!params.field_count) check_row(params.strings, row, params.faults);
             const auto keys = pack_fields(params, rows);
             const auto string = [&](u64 at) {
                 return String(params.strings, row_unless_null(params.strings, at));

@@ -1,7 +1,8 @@
-// Compares strings by their bytes. Offsets may be nonsense, so each is clamped.
+// Compares strings by their bytes. The sort goes on after a bad offset is reported, so each is
+// clamped.
 #pragma once
 
-#include "hipprim/grid/length.h"
+#include "hipprim/grid/offsets_check.h"
 #include "hipprim/kernels/columns/abi.h"
 
 HIPPRIM_BEGIN
@@ -14,6 +15,15 @@ HIPPRIM_FN bool is_valid(const hipprim_validity& validity, u64 row) {
 // With nulls settled here, the sort's kernels have no bitmap to hold in scalar registers.
 HIPPRIM_FN u64 row_unless_null(const hipprim_strings& strings, u64 row) {
     return is_valid(strings.validity, row) ? row : strings.rows;
+}
+
+// Arrow wants good offsets for null rows too.
+HIPPRIM_FN void check_row(const hipprim_strings& strings, u64 row, const hipprim_faults& faults) {
+    u64 bounds[2];
+    load_indices(strings.offsets, bounds, [row](unsigned i) { return row + i; });
+    const bool begins_badly = bounds[0] > strings.bytes_len;
+    if (begins_badly || is_bad_offset(bounds[1], bounds[0], strings.bytes_len))
+        report_offset(faults, strings.offsets, row + !begins_badly, strings.bytes_len);
 }
 
 struct String {

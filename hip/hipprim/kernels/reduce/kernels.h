@@ -38,6 +38,9 @@ struct ReduceSegments {
                                GridPosition grid) {
         const Op& op = functor.op;
         const Segments segments(params.segments, length_of(params.length));
+        Output* const output = static_cast<Output*>(params.output);
+        if (params.length.count.items && params.segments.row_len)
+            fill_rows_beyond_count(segments, grid.block * Shape::tile, output, functor.init);
         if (grid.block * Shape::tile > segments.len) return;
         const u32 tile = claim_tile(params.look_back, shared.tile);
         const u64 first = u64(tile) * Shape::tile;
@@ -64,7 +67,6 @@ struct ReduceSegments {
         for (unsigned row = 0; row < Shape::rows; ++row)
             store_aligned(shared.folds + Shape::run_start(row), items[row]);
         block_barrier();
-        Output* const output = static_cast<Output*>(params.output);
         const auto fold_before = [&](unsigned position) {
             return *(position ? shared.folds + position - 1 : &shared.carry);
         };
@@ -73,12 +75,24 @@ struct ReduceSegments {
                 if (run - 1 < params.room) output[run - 1] = fold_before(position);
             });
         }
-        boundaries.for_each([&](u64 boundary, unsigned position, bool is_empty) {
-            if (boundary == 0) return;
-            Output result = functor.init;
-            if (!is_empty) result = op(functor.init, fold_before(position));
-            output[boundary - 1] = result;
+        // The launch before has written the outputs of empty segments that come from offsets.
+        boundaries.template for_each<true>([&](u64 boundary, unsigned position) {
+            if (boundary > 0) output[boundary - 1] = op(functor.init, fold_before(position));
         });
+        if (segments.len == 0 && thread_index() == 0 && segments.are_one())
+            output[0] = functor.init;
+    }
+
+    // Each block takes the rows that start in its tile of the full length.
+    HIPPRIM_FN static void fill_rows_beyond_count(const Segments& segments, u64 first,
+                                                  Output* output, const Output& init) {
+        const u64 row_len = segments.given.row_len, end = first + Shape::tile;
+        if (end <= segments.len) return;
+        const u64 first_row = greater((first + row_len - 1) / row_len, segments.count);
+        HIPPRIM_NO_UNROLL
+        for (u64 row = first_row + thread_index();
+             row < segments.given.count.most && row * row_len < end; row += Threads)
+            output[row] = init;
     }
 };
 

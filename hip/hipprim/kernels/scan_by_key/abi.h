@@ -6,6 +6,7 @@
 typedef struct hipprim_scan_params {
     hipprim_key_column keys;
     hipprim_segments segments;  // one row, if there are keys
+    hipprim_verdicts verdicts;  // on the offsets, if the scan is in place
     const void* values;
     void* output;
     hipprim_length length;

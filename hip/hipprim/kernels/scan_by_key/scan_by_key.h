@@ -6,6 +6,7 @@
 #include "hipprim/grid/tile_boundaries.h"
 #include "hipprim/grid/look_back.h"
 #include "hipprim/grid/claim_tile.h"
+#include "hipprim/grid/offsets_check.h"
 #include "hipprim/kernels/scan_by_key/abi.h"
 #include "hipprim/thread/operators.h"
 
@@ -38,6 +39,7 @@ struct ScanByKey {
                                GridPosition grid) {
         const Segments segments(params.segments, length_of(params.length));
         if ((params.blocks_before + grid.block) * Shape::tile >= segments.len) return;
+        if (has_bad_offsets(params.verdicts)) return;
         const Op& op = functor.op;
         const u32 tile = claim_tile(params.look_back, shared.tile);
         const u64 first = u64(tile) * Shape::tile;

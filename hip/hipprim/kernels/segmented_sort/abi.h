@@ -38,6 +38,7 @@ typedef struct hipprim_sort_side {
 
 typedef struct hipprim_segment_sort_params {
     hipprim_segments segments;
+    hipprim_offsets_check check;  // with no blocks for offsets that hipprim has made itself
     hipprim_length length;
     hipprim_sort_side input;  // null values stand for each item's position in its segment
     hipprim_sort_side output;
@@ -51,7 +52,7 @@ typedef struct hipprim_segment_sort_params {
 
     hipprim_long_segments* long_segments;  // null if there can be none
     hipprim_long_tile* long_tiles;
-    uint64_t room;     // for long tiles, which only overlapping segments can exceed
+    uint64_t room;     // for long tiles, which only bad offsets can exceed
     uint64_t* splits;  // for each long tile and run: how much of the run is used up by its end
     uint32_t tile_len;
     uint32_t passes_after;

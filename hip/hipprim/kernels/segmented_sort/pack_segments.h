@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hipprim/grid/map.h"
+#include "hipprim/grid/offsets_check.h"
 #include "hipprim/grid/segments.h"
 #include "hipprim/kernels/segmented_sort/long_tiles.h"
 #include "hipprim/wave/lanes.h"
@@ -9,12 +10,17 @@
 HIPPRIM_BEGIN
 
 // A thread for each window. That is one row or no longer than a tile, so only its last segment may
-// not fit.
+// not fit. The blocks that check the offsets come last.
 struct PackSegments : MapKernel {
     using Params = hipprim_segment_sort_params;
     using Functor = Nothing;
+    using Shared = OffsetsCheck::Shared;
 
-    HIPPRIM_FN static void run(const Params& params, Nothing, Shared&, GridPosition grid) {
+    HIPPRIM_FN static void run(const Params& params, Nothing, Shared& shared, GridPosition grid) {
+        if (const u64 first_checker = grid.blocks - params.check.blocks;
+            grid.block >= first_checker)
+            return OffsetsCheck::run(params.segments, params.check, u32(grid.block - first_checker),
+                                     shared, [](u64, u64, u64) {});
         const Segments segments(params.segments, length_of(params.length));
         const u64 window = grid.block * max_threads + thread_index();
         hipprim_packed_tile last{};

@@ -4,6 +4,7 @@
 #include "hipprim/block/segmented_sort.h"
 #include "hipprim/block/tile_load.h"
 #include "hipprim/block/tile_store.h"
+#include "hipprim/grid/offsets_check.h"
 #include "hipprim/kernels/segmented_sort/long_tiles.h"
 
 HIPPRIM_BEGIN
@@ -66,6 +67,12 @@ struct SortSegments {
     HIPPRIM_FN static void run(const Params& params, const Less& less, Shared& shared,
                                GridPosition grid) {
         const Job job = job_at(params, grid.block);
+        // Segments that overlap would overwrite each other's records, so no step may run.
+        if (has_bad_offsets(params.check.verdicts)) {
+            if (grid.block == 0 && thread_index() == 0 && params.long_segments)
+                store_relaxed(&params.long_segments->tiles, 0);
+            return;
+        }
         const unsigned count = uniform(unsigned(job.tile.count));
         if (count == 0) return;
         TileLoad<Tile> load(params.input.keys, params.input.values, params.length.most);

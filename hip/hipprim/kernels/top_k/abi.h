@@ -33,8 +33,10 @@ typedef struct hipprim_take_first_params {
     hipprim_segments segments;
     hipprim_length length;
     const void* keys;
-    hipprim_indices ranked;  // a segmented argsort of them
-    hipprim_indices chosen;  // if not null, the keys are candidates from these groups
+    hipprim_indices ranked;       // a segmented argsort of them
+    hipprim_indices chosen;       // if not null, the keys are candidates from these groups
+    hipprim_length input_length;  // of the keys that those were cut from
+    uint64_t input_row_len;
     uint64_t k;
     void* keys_out;  // may be null
     hipprim_indices indices_out;

@@ -107,20 +107,32 @@ struct TakeFirst : MapKernel {
         const Segments segments(params.segments, length_of(params.length));
         const u64 place = grid.block * max_threads + thread_index();
         const u64 segment = quotient(place, params.k), rank = place - segment * params.k;
-        if (segment >= segments.count) return;
-        const u64 begin = segments.position(segment), end = segments.position(segment + 1);
-        if (begin + rank >= end) return;
+        if (segment >= params.segments.count.most) return;
+        const u64 begin = segments.position(lesser(segment, segments.count)),
+                  end = segments.position(lesser(segment + 1, segments.count));
+        if (begin + rank >= end) return store_index(params.indices_out, place, ~u64(0));
         const u64 first = segments.start + begin;
-        u64 index = lesser(index_at(params.ranked, first + rank), end - begin - 1);
+        const auto ranked = [&](u64 which) {
+            return lesser(index_at(params.ranked, first + which), end - begin - 1);
+        };
+        u64 index = ranked(rank), in_row = index;
+        if (params.chosen.items) {
+            // A comparator that contradicts itself may rank a filler among the first. Following the
+            // ranks on from there leads to a real key that no other place gets.
+            const u64 real = clamped_rest(length_of(params.input_length),
+                                          segment * params.input_row_len, params.input_row_len);
+            while ((in_row = place_in_row(params, segment, index)) >= real) index = ranked(index);
+        }
         if (params.keys_out)
             copy_item(params.keys_out, place, params.keys, first + index, params.word_bytes,
                       params.words_per_item);
-        if (params.chosen.items) {
-            const u64 slot = index >> params.group_shift;
-            index += (index_at(params.chosen, segment * params.k + slot) - slot)
-                     << params.group_shift;
-        }
-        store_index(params.indices_out, place, index);
+        store_index(params.indices_out, place, in_row);
+    }
+
+    HIPPRIM_FN static u64 place_in_row(const Params& params, u64 row, u64 candidate) {
+        const u64 slot = candidate >> params.group_shift;
+        return candidate +
+               ((index_at(params.chosen, row * params.k + slot) - slot) << params.group_shift);
     }
 };
 
