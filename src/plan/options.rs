@@ -83,7 +83,7 @@ fn check_scratch(scratch: &Span, layout: &Layout) -> Result<()> {
 }
 
 /// For a one-line call whose output's length only the GPU knows. `call` makes outputs of the length
-/// that it is given and fills them: first empty ones, for the count alone.
+/// that it is given and fills them: first empty ones, for the count alone. So it must truncate.
 pub(crate) fn with_exact_outputs<T>(
     stream: &Stream,
     mut call: impl FnMut(usize, &mut DeviceSlice<u64>) -> Result<T>,

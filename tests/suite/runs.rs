@@ -1,6 +1,6 @@
 //! Runs of equal keys and rows.
 
-use hipprim::{Buffer, Column, Key, Order, Runs, SegmentOffsets, Stream, op};
+use hipprim::{Buffer, Column, Error, Key, Order, Runs, SegmentOffsets, Segments, Stream, op};
 use hipprim_tests::functors::{ByLastWord, Compose, LESS, SameTens, Slab, affine_maps, compose};
 use hipprim_tests::{around, assert_holds, data, dirty_scratch, for_each_key, reference, stream};
 use proptest::prelude::*;
@@ -69,7 +69,7 @@ proptest! {
         let offsets = reference::run_offsets(&keys[..used.min(len)], |a, b| a / 10 == b / 10);
         let (all, offsets) = (offsets.len() as u32 - 1, &offsets[..offsets.len().min(room + 1)]);
         let (device_keys, used) = (stream.upload(&keys).unwrap(), stream.upload(&[used as i32]).unwrap());
-        let runs = Runs::new().len_from(&used).equality(SameTens {});
+        let runs = Runs::new().truncate().len_from(&used).equality(SameTens {});
         let layout = runs.reduce_layout::<u32, _>(Compose {}, len, stream.device().arch()).unwrap();
         let mut scratch = dirty_scratch(&stream, &layout);
         let mut runs = runs.scratch(&mut scratch);
@@ -89,6 +89,57 @@ proptest! {
 }
 
 #[test]
+fn outputs_that_are_too_short_are_an_error() {
+    let stream = stream();
+    let (keys, mut count) =
+        (stream.upload(&[7u32, 7, 3, 7]).unwrap(), stream.zeros::<u32>(1).unwrap());
+    let [mut firsts, mut others, mut offsets] =
+        [2, 2, 3].map(|len| stream.zeros::<u32>(len).unwrap());
+    let shortage = |queued: hipprim::Result<()>| match queued.and(stream.synchronize()) {
+        Err(Error::OutputTooShort { call, name, len, needed, .. }) => (call, name, len, needed),
+        other => panic!("{other:?}"),
+    };
+    let (s, mut runs) = (&stream, Runs::new());
+    assert_eq!(
+        [
+            shortage(runs.unique(s, &keys, &mut firsts, &mut count)),
+            shortage(runs.lengths(s, &keys, &mut firsts, &mut others, &mut count)),
+            shortage(runs.reduce(s, &keys, &keys, &mut firsts, &mut others, &mut count, op::Sum)),
+            shortage(SegmentOffsets::new().offsets(
+                s,
+                &[Column::ascending(&keys)],
+                &mut offsets,
+                &mut count
+            )),
+        ],
+        [
+            ("unique", "keys_out", 2, 3),
+            ("run_length_encode", "keys_out", 2, 3),
+            ("reduce_by_key", "keys_out", 2, 3),
+            ("segment_offsets", "offsets", 3, 4),
+        ]
+    );
+    assert_holds(&count, &[3], "count");
+}
+
+proptest! {
+    #![proptest_config(seeded(16))]
+
+    #[test]
+    fn a_group_by_need_not_wait(len in 0..40_000usize, used in 0..60_000usize, spare in 0..50_000usize, shift in 0..16u32, seed: u64) {
+        let (stream, keys, values) = (stream(), data::segments::<u32>(len, 2usize.pow(shift), seed), data::noise::<u32>(len, seed));
+        let mut expected = reference::run_offsets(&keys[..used.min(len)], u32::eq);
+        expected.extend(vec![used.min(len); spare]);
+        let (keys, used) = (stream.upload(&keys).unwrap(), stream.upload(&[used as u32]).unwrap());
+        let (mut offsets, mut sums) = (stream.upload(&vec![-1i32; expected.len()]).unwrap(), stream.zeros(expected.len() - 1).unwrap());
+        SegmentOffsets::new().len_from(&used).offsets(&stream, &[Column::ascending(&keys)], &mut offsets, &mut stream.zeros::<u32>(1).unwrap()).unwrap();
+        hipprim::segmented_reduce(&stream, Segments::from_offsets(&offsets), &stream.upload(&values).unwrap(), &mut sums, 5, op::Sum).unwrap();
+        assert_holds(&offsets, &Vec::from_iter(expected.iter().map(|&offset| offset as i32)), "offsets");
+        assert_holds(&sums, &reference::reduce(&expected, &values, 5, u32::wrapping_add), "sums");
+    }
+}
+
+#[test]
 fn rows_are_one_run_if_all_their_columns_tie() {
     let stream = stream();
     let floats = stream.upload(&[f32::NAN, -f32::NAN, 0.0, -0.0, 0.0, 0.0, 0.0]).unwrap();
@@ -100,9 +151,10 @@ fn rows_are_one_run_if_all_their_columns_tie() {
     assert_eq!((offsets(&columns), offsets(&[])), (vec![0, 2, 4, 6, 7], vec![0]));
 
     let (used, mut count) = (stream.upload(&[5u32]).unwrap(), stream.zeros::<u32>(1).unwrap());
-    for expected in [&[0, 2][..], &[0, 2, 4, 5, -1]] {
+    for expected in [&[0, 2][..], &[0, 2, 4, 5, 5]] {
         let mut output = stream.upload(&vec![-1i64; expected.len()]).unwrap();
         SegmentOffsets::new()
+            .truncate()
             .len_from(&used)
             .offsets(&stream, &columns, &mut output, &mut count)
             .unwrap();

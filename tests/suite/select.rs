@@ -1,7 +1,7 @@
 //! Selection and partition.
 
 use bytemuck::Pod;
-use hipprim::{Select, Stream};
+use hipprim::{Error, Select, Stream};
 use hipprim_tests::{around, assert_holds, data, dirty_scratch, for_each_key, stream};
 use proptest::prelude::*;
 
@@ -62,7 +62,7 @@ proptest! {
         let (items, flags) = (stream.upload(&items).unwrap(), stream.upload(&flags).unwrap());
         let (items, flags, used) = (items.slice(1..), flags.slice(1..), stream.upload(&[used as u64]).unwrap());
         let mut scratch = dirty_scratch(&stream, &Select::new().layout(len, stream.device().arch()).unwrap());
-        let mut select = Select::new().scratch(&mut scratch).len_from(&used);
+        let mut select = Select::new().truncate().scratch(&mut scratch).len_from(&used);
 
         let (mut output, mut count) = (stream.upload(&vec![7; room]).unwrap(), stream.zeros::<i32>(1).unwrap());
         select.select(&stream, &items, &flags, &mut output, &mut count).unwrap();
@@ -76,12 +76,31 @@ proptest! {
 }
 
 #[test]
+fn an_output_that_is_too_short_is_an_error() {
+    let stream = stream();
+    let (items, mut count) =
+        (stream.upload(&[1u8; 9000]).unwrap(), stream.zeros::<u32>(1).unwrap());
+    let mut select = |room| {
+        Select::new().select(&stream, &items, &items, &mut stream.zeros(room)?, &mut count)?;
+        stream.synchronize()
+    };
+    assert_eq!(select(9000), Ok(()));
+    assert!(matches!(select(0), Err(Error::OutputTooShort { len: 0, needed: 9000, .. })));
+    assert_eq!(
+        select(8999).unwrap_err().to_string(),
+        "`select` found 9000 results, but `output` holds 8999; give it a longer output, or keep only \
+         the first with `truncate()`"
+    );
+    assert_holds(&count, &[9000], "count");
+}
+
+#[test]
 fn bad_operands_are_refused() {
     let stream = stream();
     let (items, mut output) =
         (stream.upload(&[1u8; 3]).unwrap(), stream.upload(&[9u8; 2]).unwrap());
     let mut counts = stream.zeros::<u32>(2).unwrap();
-    let says = |error: Option<hipprim::Error>| error.unwrap().to_string();
+    let says = |error: Option<Error>| error.unwrap().to_string();
     assert!(says(hipprim::select(&stream, &items, &output).err()).starts_with("`flags` has 2"));
     assert!(
         says(hipprim::partition(&stream, &items, &items, &mut output).err())

@@ -28,7 +28,7 @@ pub use self::options::Runs;
 pub fn unique<K: Key>(stream: &Stream, keys: &DeviceSlice<K>) -> Result<Buffer<K>> {
     with_exact_outputs(stream, |len, count| {
         let mut firsts = stream.zeros(len)?;
-        Runs::new().unique(stream, keys, &mut firsts, count).map(|()| firsts)
+        Runs::new().truncate().unique(stream, keys, &mut firsts, count).map(|()| firsts)
     })
 }
 
@@ -48,6 +48,7 @@ pub fn run_length_encode<K: Key, I: Index>(
     with_exact_outputs(stream, |len, count| {
         let (mut firsts, mut lengths) = (stream.zeros(len)?, stream.zeros(len)?);
         Runs::new()
+            .truncate()
             .lengths(stream, keys, &mut firsts, &mut lengths, count)
             .map(|()| (firsts, lengths))
     })
@@ -71,6 +72,7 @@ pub fn reduce_by_key<K: Key, V: Pod, O: Operator<V> + Copy>(
     with_exact_outputs(stream, |len, count| {
         let (mut firsts, mut folds) = (stream.zeros(len)?, stream.zeros(len)?);
         Runs::new()
+            .truncate()
             .reduce(stream, keys, values, &mut firsts, &mut folds, count, op)
             .map(|()| (firsts, folds))
     })

@@ -8,7 +8,7 @@ use hipprim_config::arch::Arch;
 
 use crate::algorithms::columns::row_keys::{RowKey, RowKeys};
 use crate::algorithms::scan_by_key::heads::marks_at;
-use crate::algorithms::select::plan::{Compaction, count_operand, runs_of};
+use crate::algorithms::select::plan::{Compaction, Excess, count_operand, runs_of};
 use crate::error::Result;
 use crate::plan::launch::map_blocks;
 use crate::plan::layout::Layout;
@@ -40,18 +40,35 @@ use crate::types::index::{Index, IndexType, indices_of};
 pub fn segment_offsets<I: Index>(stream: &Stream, columns: &[Column]) -> Result<Buffer<I>> {
     with_exact_outputs(stream, |runs, count| {
         let mut offsets = stream.zeros(runs + 1)?;
-        SegmentOffsets::new().offsets(stream, columns, &mut offsets, count).map(|()| offsets)
+        SegmentOffsets::new()
+            .truncate()
+            .offsets(stream, columns, &mut offsets, count)
+            .map(|()| offsets)
     })
 }
 
-/// A [`segment_offsets`], with its scratch and length.
+/// A [`segment_offsets`], with its scratch and length. This `GROUP BY` waits only at its end:
+///
+/// ```
+/// use hipprim::{Column, Device, SegmentOffsets, Segments, op};
+///
+/// let stream = Device::preferred()?.stream()?;
+/// let (keys, values) = (stream.upload(&[1, 1, 2, 2, 2, 3])?, stream.upload(&[1, 2, 3, 4, 5, 6])?);
+/// let (mut offsets, mut groups) = (stream.zeros::<u32>(7)?, stream.zeros::<u32>(1)?);
+/// let mut sums = stream.zeros(6)?;
+/// SegmentOffsets::new().offsets(&stream, &[Column::ascending(&keys)], &mut offsets, &mut groups)?;
+/// hipprim::segmented_reduce(&stream, Segments::from_offsets(&offsets), &values, &mut sums, 0, op::Sum)?;
+/// assert_eq!((sums.to_vec()?, groups.to_vec()?), (vec![3, 12, 6, 0, 0, 0], vec![3]));
+/// # Ok::<(), hipprim::Error>(())
+/// ```
 #[derive(Debug, Default)]
 #[must_use]
 pub struct SegmentOffsets<'s, L = ()> {
+    excess: Excess,
     options: Options<'s, (), L>,
 }
 
-shared_options!(SegmentOffsets);
+shared_options!(SegmentOffsets { excess });
 
 impl SegmentOffsets<'_> {
     /// With the stream's scratch.
@@ -61,8 +78,16 @@ impl SegmentOffsets<'_> {
 }
 
 impl<L> SegmentOffsets<'_, L> {
-    /// Leaves the number of runs in `count`, one item, and writes one offset more than that.
-    /// `offsets` may have any length: what does not fit is dropped. No columns have no rows.
+    /// Keeps only the offsets that fit, with no error. `count` still counts all the runs.
+    pub fn truncate(self) -> Self {
+        Self { excess: Excess::IsDropped, ..self }
+    }
+
+    /// Leaves the number of runs in `count`, one item, and their starts in `offsets`. All later offsets
+    /// are the number of rows, so the spare segments are empty. No columns have no rows.
+    ///
+    /// Unless `offsets` is longer than the number of runs, the stream's next wait returns
+    /// [`Error::OutputTooShort`](crate::Error::OutputTooShort).
     pub fn offsets<J: Index, I: Index>(
         &mut self,
         stream: &Stream,
@@ -103,8 +128,10 @@ impl<L> SegmentOffsets<'_, L> {
                 }
             }
             let params = hipprim_compact_params {
+                has_starts: 1,
                 starts: indices_of(offsets),
-                room_for_starts: offsets.len() as u64,
+                room: offsets.len() as u64,
+                faults: self.excess.faults(call, "offsets"),
                 count: indices_of(count),
                 ..runs_of(marks_at(marks), length)
             };

@@ -5,7 +5,7 @@ use hipprim_config::arch::Arch;
 
 use crate::algorithms::reduce::plan::{Groups, ReduceArrays, Reduction};
 use crate::algorithms::scan_by_key::heads::KeyHeads;
-use crate::algorithms::select::plan::{Compaction, count_operand, runs_of};
+use crate::algorithms::select::plan::{Compaction, Excess, count_operand, runs_of};
 use crate::error::Result;
 use crate::plan::layout::Layout;
 use crate::plan::operands::{MAX_TILED_ITEM_BYTES, check_item_size, equal_lengths};
@@ -22,7 +22,8 @@ use crate::types::op;
 /// The calls that make an item for each run of equal keys, with their equality, scratch and length.
 ///
 /// Each leaves the number of runs in `count`, one item on the device. Its outputs have one length,
-/// which may be any: what does not fit is dropped, but still counted.
+/// which may be any. If they are too short, the stream's next wait returns
+/// [`Error::OutputTooShort`](crate::Error::OutputTooShort).
 ///
 /// ```
 /// use hipprim::{Device, Runs};
@@ -30,7 +31,7 @@ use crate::types::op;
 /// let stream = Device::preferred()?.stream()?;
 /// let keys = stream.upload(&[7, 7, 3, 7])?;
 /// let (mut firsts, mut count) = (stream.zeros(2)?, stream.zeros::<u32>(1)?);
-/// Runs::new().unique(&stream, &keys, &mut firsts, &mut count)?;
+/// Runs::new().truncate().unique(&stream, &keys, &mut firsts, &mut count)?;
 /// assert_eq!((firsts.to_vec()?, count.to_vec()?), (vec![7, 3], vec![3]));
 /// # Ok::<(), hipprim::Error>(())
 /// ```
@@ -38,10 +39,11 @@ use crate::types::op;
 #[must_use]
 pub struct Runs<'s, E = op::Equal, L = ()> {
     equality: E,
+    excess: Excess,
     options: Options<'s, (), L>,
 }
 
-shared_options!(Runs { equality: E });
+shared_options!(Runs { equality: E, excess });
 
 impl Runs<'_> {
     /// With the built-in equality, and the stream's scratch.
@@ -53,7 +55,12 @@ impl Runs<'_> {
 impl<'s, E, L> Runs<'s, E, L> {
     /// Finds runs with your own [`Equality`].
     pub fn equality<F>(self, equality: F) -> Runs<'s, F, L> {
-        Runs { equality, options: self.options }
+        Runs { equality, excess: self.excess, options: self.options }
+    }
+
+    /// Keeps only the runs that fit in the outputs, with no error. `count` still counts all.
+    pub fn truncate(self) -> Self {
+        Self { excess: Excess::IsDropped, ..self }
     }
 
     /// As [`unique`](crate::unique).
@@ -128,7 +135,12 @@ impl<'s, E, L> Runs<'s, E, L> {
                 let ranked = scratch.bytes_at(marks).cast();
                 let runs = runs_of(heads.find(call, scratch, keys.address(), length)?, length)
                     .moving(keys.span(), keys_out.span());
-                compaction.run(call, scratch, hipprim_compact_params { ranked, count, ..runs })?;
+                let faults = self.excess.faults(call, "keys_out");
+                compaction.run(
+                    call,
+                    scratch,
+                    hipprim_compact_params { ranked, count, faults, ..runs },
+                )?;
                 let (values, output) = (values.address(), values_out.address());
                 let groups = Groups::Runs { marks: ranked, room };
                 reduction.run(call, scratch, ReduceArrays { groups, values, output, length })
@@ -199,11 +211,8 @@ impl<'s, E, L> Runs<'s, E, L> {
         self.options.run(stream, name, &operands, &parts.finish(len)?, |call, scratch| unsafe {
             let runs = runs_of(heads.find(call, scratch, keys.address(), length)?, length)
                 .moving(keys.span(), outputs[0].1);
-            compaction.run(
-                call,
-                scratch,
-                hipprim_compact_params { lengths, count: indices_of(count), ..runs },
-            )
+            let (count, faults) = (indices_of(count), self.excess.faults(call, "keys_out"));
+            compaction.run(call, scratch, hipprim_compact_params { lengths, count, faults, ..runs })
         })
     }
 }

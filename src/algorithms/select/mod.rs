@@ -29,7 +29,7 @@ pub fn select<T: Pod>(
 ) -> Result<Buffer<T>> {
     with_exact_outputs(stream, |len, count| {
         let mut kept = stream.zeros(len)?;
-        Select::new().select(stream, items, flags, &mut kept, count).map(|()| kept)
+        Select::new().truncate().select(stream, items, flags, &mut kept, count).map(|()| kept)
     })
 }
 
@@ -63,7 +63,10 @@ pub fn select_if<T: Pod>(
 ) -> Result<Buffer<T>> {
     with_exact_outputs(stream, |len, count| {
         let mut kept = stream.zeros(len)?;
-        Select::new().select_if(stream, items, &mut kept, count, predicate).map(|()| kept)
+        Select::new()
+            .truncate()
+            .select_if(stream, items, &mut kept, count, predicate)
+            .map(|()| kept)
     })
 }
 

@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use hipprim_config::arch::Arch;
 
-use super::plan::{Compaction, count_operand, marked_by};
+use super::plan::{Compaction, Excess, count_operand, marked_by};
 use crate::algorithms::scan_by_key::heads::marks_at;
 use crate::algorithms::transform::launch_transform;
 use crate::error::Result;
@@ -41,10 +41,11 @@ enum Choice<'a> {
 #[derive(Debug, Default)]
 #[must_use]
 pub struct Select<'s, L = ()> {
+    excess: Excess,
     options: Options<'s, (), L>,
 }
 
-shared_options!(Select);
+shared_options!(Select { excess });
 
 impl Select<'_> {
     /// With the stream's scratch.
@@ -54,7 +55,13 @@ impl Select<'_> {
 }
 
 impl<L> Select<'_, L> {
-    /// As [`select`](crate::select). `output` may have any length: what does not fit is dropped, but still counted.
+    /// Keeps only the selected items that fit in the output, with no error. `count` still counts all.
+    pub fn truncate(self) -> Self {
+        Self { excess: Excess::IsDropped, ..self }
+    }
+
+    /// As [`select`](crate::select). `output` may have any length, but if it is too short the stream's
+    /// next wait returns [`Error::OutputTooShort`](crate::Error::OutputTooShort).
     pub fn select<T: Pod, I: Index>(
         &mut self,
         stream: &Stream,
@@ -163,7 +170,12 @@ impl<L> Select<'_, L> {
             let (flagged, count) = (marked_by(marks_at(flags), length), indices_of(count));
             let moved = flagged.moving(items, output);
             if !moves_others {
-                return compaction.run(call, scratch, hipprim_compact_params { count, ..moved });
+                let faults = self.excess.faults(call, "output");
+                return compaction.run(
+                    call,
+                    scratch,
+                    hipprim_compact_params { count, faults, ..moved },
+                );
             }
             // The others' place is known only once all flags are counted.
             compaction.run(call, scratch, hipprim_compact_params { count, ..flagged })?;

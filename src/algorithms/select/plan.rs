@@ -8,6 +8,7 @@ use hipprim_config::shape::Shape;
 
 use crate::error::Result;
 use crate::plan::kernels::{built_in, target};
+use crate::plan::launch::NO_FAULTS;
 use crate::plan::length::Length;
 use crate::plan::look_back::LookBack;
 use crate::plan::operands::{Words, check_one_item};
@@ -15,7 +16,8 @@ use crate::plan::scratch::{LayoutBuilder, Scratch, Slot};
 use crate::runtime::call::{Call, Operand};
 use crate::runtime::slice::{DeviceSlice, Span};
 use crate::sys::abi::{
-    hipprim_compact_params, hipprim_key_column, hipprim_look_back, hipprim_run_marks,
+    hipprim_compact_params, hipprim_faults, hipprim_key_column, hipprim_look_back,
+    hipprim_run_marks,
 };
 use crate::types::index::{Index, IndexType, NO_INDICES};
 
@@ -42,13 +44,14 @@ pub(crate) fn marked_by(marks: hipprim_key_column, length: Length) -> hipprim_co
         word_bytes: 1,
         words_per_item: 0,
         others_from: NO_INDICES,
+        has_starts: 0,
         starts: NO_INDICES,
         lengths: NO_INDICES,
         ids: NO_INDICES,
         count: NO_INDICES,
         ranked: ptr::null_mut(),
         room: 0,
-        room_for_starts: 0,
+        faults: NO_FAULTS,
     }
 }
 
@@ -68,6 +71,23 @@ impl hipprim_compact_params {
             words_per_item: words.words_per_item as u32,
             room: output.len as u64,
             ..self
+        }
+    }
+}
+
+/// What a call does with results that its output cannot hold.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum Excess {
+    #[default]
+    IsError,
+    IsDropped,
+}
+
+impl Excess {
+    pub(crate) fn faults(self, call: &Call, output: &'static str) -> hipprim_faults {
+        match self {
+            Self::IsError => call.faults_of(output),
+            Self::IsDropped => NO_FAULTS,
         }
     }
 }

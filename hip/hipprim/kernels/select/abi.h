@@ -16,11 +16,12 @@ typedef struct hipprim_compact_params {
     uint32_t words_per_item;
     hipprim_indices others_from;  // one index: where in `output` the unmarked items go
 
-    hipprim_indices starts;     // each mark's position, and then the length
+    uint32_t has_starts;        // they may be null if there is no room
+    hipprim_indices starts;     // each mark's position, and in all later places the length
     hipprim_indices lengths;    // from each mark to the next
     hipprim_indices ids;        // for each item, the marks up to its own, less one
     hipprim_indices count;      // one index: how many marks there are
     hipprim_run_marks* ranked;  // for all positions of all tiles
-    uint64_t room;              // the items that fit in `output` and `lengths`
-    uint64_t room_for_starts;
+    uint64_t room;              // the items that fit in `output`, `starts` and `lengths`
+    hipprim_faults faults;      // for having too little of that
 } hipprim_compact_params;

@@ -39,6 +39,7 @@ struct Compact {
 
     HIPPRIM_FN static void run(const Params& params, Nothing, Shared& shared, GridPosition grid) {
         const u64 len = length_of(params.length);
+        if (params.has_starts) pad_beyond_items(params, len, grid);
         if (grid.block * Shape::tile > len) return;
         const u32 tile = claim_tile(params.look_back, shared.tile);
         const u64 first = u64(tile) * Shape::tile;
@@ -52,7 +53,8 @@ struct Compact {
 
         const unsigned marked = uniform(positions.total());
         const bool is_last = range.count < Shape::tile, moves_all = params.others_from.items;
-        const bool has_output = marked || is_last || moves_all || params.ids.items;
+        const bool may_pad = params.has_starts && len - first - range.count < params.room;
+        const bool has_output = marked || is_last || moves_all || may_pad || params.ids.items;
         if (wave_index() == 0) {
             const Fold<Tally> own{{marked, marked ? first + positions.last() : 0}, tile == 0};
             const Tally before =
@@ -84,8 +86,33 @@ struct Compact {
         }
         if (params.starts.items || params.lengths.items)
             describe_runs(params, positions, range, before);
-        if (is_last && thread_index() == 0 && params.count.items)
-            store_index(params.count, 0, before.marks + marked);
+        if (may_pad) pad_for_unmarked(params, len, first - before.marks, range.count - marked);
+        if (is_last && thread_index() == 0) finish(params, before.marks + marked);
+    }
+
+    HIPPRIM_FN static void finish(const Params& params, u64 marks) {
+        if (params.count.items) store_index(params.count, 0, marks);
+        const u64 results = marks + params.has_starts;
+        if (params.faults.claim && results > params.room)
+            report(params.faults, {HIPPRIM_SHORT_OUTPUT, 0, results, params.room});
+    }
+
+    // No tile knows where the spare starts begin. But up to place `len` there is one for each item
+    // that is not marked, so each tile fills its share of them, counting down from there.
+    HIPPRIM_FN static void pad_for_unmarked(const Params& params, u64 len, u64 before,
+                                            unsigned count) {
+        HIPPRIM_NO_UNROLL
+        for (unsigned done = thread_index(); done < count; done += Threads) {
+            const u64 place = len - before - done;
+            if (place < params.room) store_index(params.starts, place, len);
+        }
+    }
+
+    HIPPRIM_FN static void pad_beyond_items(const Params& params, u64 len, GridPosition grid) {
+        HIPPRIM_NO_UNROLL
+        for (u64 place = len + 1 + grid.block * Threads + thread_index(); place < params.room;
+             place += grid.blocks * Threads)
+            store_index(params.starts, place, len);
     }
 
     // Moves `count` of the listed items, from `rank` on, to `place` in the output.
@@ -123,7 +150,7 @@ struct Compact {
         for (unsigned rank = thread_index(); rank < ends; rank += Threads) {
             const u64 run = before.marks + rank;
             const u64 start = range.first + (rank < marked ? positions[rank] : range.count);
-            if (run < params.room_for_starts) store_index(params.starts, run, start);
+            if (params.has_starts && run < params.room) store_index(params.starts, run, start);
             if (params.lengths.items && run - 1 < params.room)
                 store_index(params.lengths, run - 1,
                             start - (rank ? range.first + positions[rank - 1] : before.last));
