@@ -322,11 +322,12 @@ pub struct hipprim_merged_array {
 pub struct hipprim_merge_two_params {
     pub keys: hipprim_merged_array,
     pub values: hipprim_merged_array,
-    pub a_len: u64,
-    pub b_len: u64,
+    pub a_length: hipprim_length,
+    pub b_length: hipprim_length,
     pub length: hipprim_length,
     pub flip: [u64; 2usize],
     pub splits: *mut u64,
+    pub last_split: *mut u64,
     pub tile_len: u32,
 }
 pub const HIPPRIM_MAX_RUNS: _bindgen_ty_5 = 8;
@@ -454,7 +455,7 @@ pub struct hipprim_mark_heads_params {
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_sorted_keys {
     pub keys: *const ::std::os::raw::c_void,
-    pub len: u64,
+    pub length: hipprim_length,
     pub samples: *mut ::std::os::raw::c_void,
     pub lowest_level: u32,
     pub highest_level: u32,
@@ -563,13 +564,14 @@ pub struct hipprim_compact_params {
     pub word_bytes: u32,
     pub words_per_item: u32,
     pub others_from: hipprim_indices,
+    pub has_starts: u32,
     pub starts: hipprim_indices,
     pub lengths: hipprim_indices,
     pub ids: hipprim_indices,
     pub count: hipprim_indices,
     pub ranked: *mut hipprim_run_marks,
     pub room: u64,
-    pub room_for_starts: u64,
+    pub faults: hipprim_faults,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]

@@ -125,20 +125,76 @@ proptest! {
     }
 
     #[test]
-    fn unsorted_keys_and_moody_orders_stay_in_bounds(a_len in 1..7000usize, mood in 0..3u32, seed: u64) {
-        let stream = stream();
-        let mut keys = data::noise::<u32>(7000, seed);
-        keys.iter_mut().for_each(|key| *key |= 1);
-        let (keys, mut merged) = (stream.upload(&keys).unwrap(), stream.zeros(7002).unwrap());
-        let (a, b, order) = (keys.slice(..a_len), keys.slice(a_len..), Moody { seed: mood });
-        Merge::new().order(order).pairs(&stream, &a, &a, &b, &b, &mut stream.zeros(7000).unwrap(), &mut merged.slice_mut(1..7001)).unwrap();
-        let merged = merged.to_vec().unwrap();
-        prop_assert!(merged[1..7001].iter().all(|&value| value != 0) && merged[0] == 0 && merged[7001] == 0);
+    fn each_side_may_have_a_count(a_len in 0..50_000usize, b_len in 0..30_000usize, a_used in 0..60_000usize, b_used in 0..40_000usize, seed: u64) {
+        let (stream, a_live, b_live) = (stream(), a_used.min(a_len), b_used.min(b_len));
+        let (mut a, mut b) = (data::noise::<u32>(a_len, seed), data::noise::<u32>(b_len, !seed));
+        a[..a_live].sort();
+        b[..b_live].sort();
+        let [a_count, b_count] = [a_used, b_used].map(|used| stream.upload(&[used as i64]).unwrap());
+        let ([device_a, device_b], before) = ([&a, &b].map(|keys| stream.upload(keys).unwrap()), vec![7; a_len + b_len]);
+        let mut merged = stream.upload(&before).unwrap();
+        Merge::new().b_len_from(&b_count).a_len_from(&a_count).keys(&stream, &device_a, &device_b, &mut merged).unwrap();
+        let mut expected = [&a[..a_live], &b[..b_live]].concat();
+        expected.sort();
+        assert_holds(&merged, &overlaid(&before, &expected), "merged");
 
+        let search = Search::new().keys_len_from(&a_count);
+        let mut scratch = dirty_scratch(&stream, &search.layout::<u32>(a_len, b_len, stream.device().arch()).unwrap());
+        let mut indices = stream.zeros::<u32>(b_len).unwrap();
+        search.scratch(&mut scratch).lower_bound(&stream, &device_a, &device_b, &mut indices).unwrap();
+        let bounds = b.iter().map(|needle| a[..a_live].partition_point(|key| key < needle) as u32);
+        assert_holds(&indices, &Vec::from_iter(bounds), "bounds");
+    }
+
+    #[test]
+    fn unsorted_keys_and_moody_orders_lose_no_record(a_len in 1..30_000usize, mood in 0..=8u32, swaps in 0..4usize, seed: u64) {
+        let (stream, mut keys) = (stream(), data::noise::<u32>(30_000, seed));
+        // One that is nearly sorted fails in only some of the tiles.
+        if swaps > 0 {
+            keys[..a_len].sort();
+            keys[a_len..].sort();
+            data::small(swaps, 0..=14_999, seed, |n| n as usize).into_iter().for_each(|at| keys.swap(at, 2 * at));
+        }
+        assert_no_record_is_lost(&stream, &keys, a_len, Order::Ascending);
+        assert_no_record_is_lost(&stream, &keys, a_len, Moody { seed: mood });
+
+        let keys = stream.upload(&keys).unwrap();
+        let (a, b) = (keys.slice(..a_len), keys.slice(a_len..));
         let mut indices = stream.zeros::<u32>(b.len()).unwrap();
-        Search::new().order(order).upper_bound(&stream, &a, &b, &mut indices).unwrap();
+        Search::new().order(Moody { seed: mood }).upper_bound(&stream, &a, &b, &mut indices).unwrap();
         prop_assert!(indices.to_vec().unwrap().iter().all(|&index| index as usize <= a_len));
     }
+}
+
+fn assert_no_record_is_lost<K: Pod>(
+    stream: &Stream,
+    keys: &[K],
+    a_len: usize,
+    order: impl Comparator<K>,
+) {
+    let all = stream.upload(keys).unwrap();
+    let rows = stream.upload(&Vec::from_iter(0..keys.len() as u32)).unwrap();
+    let (mut keys_out, mut rows_out) =
+        (stream.zeros(keys.len()).unwrap(), stream.zeros(keys.len()).unwrap());
+    let (a, a_rows, b, b_rows) =
+        (all.slice(..a_len), rows.slice(..a_len), all.slice(a_len..), rows.slice(a_len..));
+    Merge::new()
+        .order(order)
+        .pairs(stream, &a, &a_rows, &b, &b_rows, &mut keys_out, &mut rows_out)
+        .unwrap();
+    let mut rows = rows_out.to_vec().unwrap();
+    assert_holds(&keys_out, &reference::gather(keys, &rows), "keys");
+    rows.sort_unstable();
+    assert!(rows.into_iter().eq(0..keys.len() as u32));
+}
+
+#[test]
+fn floats_in_another_order_and_large_unsorted_keys_lose_no_record() {
+    let (stream, mut floats) = (stream(), data::small(20_000, -9999..=9999, 1, |n| n as f32));
+    floats[0] = -f32::NAN;
+    floats.chunks_mut(10_000).for_each(|half| half.sort_by(f32::total_cmp));
+    assert_no_record_is_lost(&stream, &floats, 10_000, Order::Ascending);
+    assert_no_record_is_lost(&stream, &data::noise::<Slab>(700, 2), 300, ByLastWord { less: LESS });
 }
 
 #[test]

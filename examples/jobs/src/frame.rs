@@ -49,8 +49,6 @@ impl Frame {
     pub fn queue(&mut self, stream: &Stream, camera: Camera) -> Result<()> {
         hipprim::transform(stream, &self.positions, &mut self.depths, camera)?;
         hipprim::transform(stream, &self.depths, &mut self.is_visible, camera)?;
-        // What lies beyond the count is then in no layer.
-        stream.fill(&mut self.drawn_depths, f32::INFINITY)?;
         let mut cull = Select::new().scratch(&mut self.scratch);
         cull.select(
             stream,
@@ -64,7 +62,7 @@ impl Frame {
         let mut sort = Sort::new().scratch(&mut self.scratch).len_from(&self.count);
         sort.pairs(stream, &mut self.drawn_depths, &mut self.drawn)?;
 
-        let mut search = Search::new().scratch(&mut self.scratch);
+        let mut search = Search::new().scratch(&mut self.scratch).keys_len_from(&self.count);
         search.lower_bound(stream, &self.drawn_depths, &self.layer_depths, &mut self.layer_starts)
     }
 }

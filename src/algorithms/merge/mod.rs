@@ -7,10 +7,11 @@ use hipprim_config::algorithms::merge as shapes;
 use hipprim_config::arch::Arch;
 use hipprim_config::shape::Shape;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::plan::kernels::target;
 use crate::plan::launch::map_blocks;
 use crate::plan::layout::Layout;
+use crate::plan::length::Count;
 use crate::plan::operands::{
     MAX_TILED_ITEM_BYTES, Words, check_item_size, check_len, equal_lengths,
 };
@@ -21,6 +22,7 @@ use crate::runtime::slice::DeviceSlice;
 use crate::runtime::stream::Stream;
 use crate::sys::abi::{HIPPRIM_MAP_THREADS, hipprim_merge_two_params, hipprim_merged_array};
 use crate::types::functor::{Binding, Comparator};
+use crate::types::index::Index;
 use crate::types::key::Key;
 use crate::types::order::Order;
 
@@ -66,16 +68,30 @@ pub fn merge_pairs<K: Key, V: Pod>(
     Merge::new().pairs(stream, a_keys, a_values, b_keys, b_values, keys_out, values_out)
 }
 
-/// A merge of two sorted arrays, with its order, scratch and length. A count on the device says how
-/// many of the merged items are wanted. Inputs that are not sorted give unspecified contents.
+/// A merge of two sorted arrays, with its order, scratch and length. [`len_from`](Self::len_from) says
+/// how many of the merged items are wanted. If the inputs are not sorted, the output is not either,
+/// but it still has each of their items once.
+///
+/// ```
+/// use hipprim::{Device, Merge};
+///
+/// let stream = Device::preferred()?.stream()?;
+/// let (a, a_count) = (stream.upload(&[1, 4, 0])?, stream.upload(&[2u32])?);
+/// let (b, mut merged) = (stream.upload(&[2, 3])?, stream.zeros(5)?);
+/// Merge::new().a_len_from(&a_count).keys(&stream, &a, &b, &mut merged)?;
+/// assert_eq!(merged.to_vec()?, [1, 2, 3, 4, 0]);
+/// # Ok::<(), hipprim::Error>(())
+/// ```
 #[derive(Debug, Default)]
 #[must_use]
-pub struct Merge<'s, C = Order, L = ()> {
+pub struct Merge<'s, C = Order, L = (), A = (), B = ()> {
     order: C,
+    a_count: Count<A>,
+    b_count: Count<B>,
     options: Options<'s, (), L>,
 }
 
-shared_options!(Merge { order: C });
+shared_options!(Merge { order: C } and { a_count: A, b_count: B });
 
 impl Merge<'_> {
     /// Ascending, with the stream's scratch.
@@ -84,10 +100,31 @@ impl Merge<'_> {
     }
 }
 
-impl<'s, C, L> Merge<'s, C, L> {
+impl<'s, C, L, A, B> Merge<'s, C, L, A, B> {
     /// The [`Order`], or your own [`Comparator`], that the keys are sorted by.
-    pub fn order<F>(self, order: F) -> Merge<'s, F, L> {
-        Merge { order, options: self.options }
+    pub fn order<F>(self, order: F) -> Merge<'s, F, L, A, B> {
+        let Self { a_count, b_count, options, .. } = self;
+        Merge { order, a_count, b_count, options }
+    }
+
+    /// Merges only the first `count` items of `a`, or all if there are fewer. `count` is one item, which
+    /// the GPU reads when the call runs, so nothing waits. The output is still as long as both whole
+    /// inputs, and is not written beyond the merged items.
+    pub fn a_len_from<I: Index>(
+        self,
+        count: &DeviceSlice<I>,
+    ) -> Merge<'s, C, L, &DeviceSlice<I>, B> {
+        let Self { order, b_count, options, .. } = self;
+        Merge { order, a_count: Count::of(count), b_count, options }
+    }
+
+    /// As [`a_len_from`](Self::a_len_from), for `b`.
+    pub fn b_len_from<I: Index>(
+        self,
+        count: &DeviceSlice<I>,
+    ) -> Merge<'s, C, L, A, &DeviceSlice<I>> {
+        let Self { order, a_count, options, .. } = self;
+        Merge { order, a_count, b_count: Count::of(count), options }
     }
 
     /// As [`merge`].
@@ -152,22 +189,28 @@ impl<'s, C, L> Merge<'s, C, L> {
         check_len(&operands[2], "a and b", len)?;
         let shape = shapes::merge_two(target(arch), a.item_bytes);
         let ((layout, splits), tile) = (lay_out(shape, len)?, tile_len(shape));
+        // A tile checks 32 levels of splits above it.
+        u32::try_from(len.div_ceil(tile)).map_err(|_| Error::SizeOverflow { len })?;
         let name = if operands.len() > 3 { "merge_pairs" } else { "merge" };
         let merge = shape.map(|shape| order.kernels.find(shape, arch)).transpose()?;
-        self.options.run(stream, name, operands, &layout, |call, scratch| {
+        let counts = [self.a_count.operand("count")?, self.b_count.operand("count")?];
+        let with_counts =
+            Vec::from_iter(operands.iter().copied().chain(counts.into_iter().flatten()));
+        self.options.run(stream, name, &with_counts, &layout, |call, scratch| {
             let params = hipprim_merge_two_params {
                 keys: merged_array(operands),
                 values: merged_array(&operands[3..]),
-                a_len: a.len as u64,
-                b_len: b.len as u64,
+                a_length: self.a_count.length(a.len).0,
+                b_length: self.b_count.length(b.len).0,
                 length: self.options.length(len).0,
                 flip: bytemuck::cast(order.flip),
-                splits: scratch.at(splits),
+                splits: scratch.at(splits).wrapping_add(1),
+                last_split: scratch.at(splits),
                 tile_len: tile as u32,
             };
             let (tiles, functors) = (len.div_ceil(tile), [order.state_pointer(), ptr::null()]);
             // SAFETY: the outputs are borrowed mutably and as long as both inputs, and the layout has
-            // a split for each tile and one more. The kernels clamp those.
+            // a split for each tile and one more.
             unsafe {
                 call.launch_map(
                     &order,

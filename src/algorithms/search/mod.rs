@@ -12,6 +12,7 @@ use self::samples::Samples;
 use crate::error::Result;
 use crate::plan::kernels::target;
 use crate::plan::layout::Layout;
+use crate::plan::length::Count;
 use crate::plan::operands::equal_lengths;
 use crate::plan::options::{Options, shared_options};
 use crate::runtime::slice::{DeviceSlice, Span};
@@ -61,16 +62,29 @@ pub fn upper_bound<K: Key, I: Index>(
     Search::new().upper_bound(stream, sorted, needles, indices)
 }
 
-/// A search of sorted keys, with its order, scratch and length. A count on the device is that of the
-/// needles. Keys that are not sorted give unspecified indices, none above their length.
+/// A search of sorted keys, with its order, scratch and length. [`len_from`](Self::len_from) counts
+/// the needles. As with Rust's `binary_search`, keys that are not sorted give indices that mean nothing.
+/// None is above their length.
+///
+/// ```
+/// use hipprim::{Device, Search};
+///
+/// let stream = Device::preferred()?.stream()?;
+/// let (sorted, count) = (stream.upload(&[10, 20, 0, 0])?, stream.upload(&[2u32])?);
+/// let (needles, mut indices) = (stream.upload(&[15, 99])?, stream.zeros::<u32>(2)?);
+/// Search::new().keys_len_from(&count).lower_bound(&stream, &sorted, &needles, &mut indices)?;
+/// assert_eq!(indices.to_vec()?, [1, 2]);
+/// # Ok::<(), hipprim::Error>(())
+/// ```
 #[derive(Debug, Default)]
 #[must_use]
-pub struct Search<'s, C = Order, L = ()> {
+pub struct Search<'s, C = Order, L = (), M = ()> {
     order: C,
+    keys_count: Count<M>,
     options: Options<'s, (), L>,
 }
 
-shared_options!(Search { order: C });
+shared_options!(Search { order: C } and { keys_count: M });
 
 impl Search<'_> {
     /// Ascending, with the stream's scratch.
@@ -79,10 +93,19 @@ impl Search<'_> {
     }
 }
 
-impl<'s, C, L> Search<'s, C, L> {
+impl<'s, C, L, M> Search<'s, C, L, M> {
     /// The [`Order`], or your own [`Comparator`], that the keys are sorted by.
-    pub fn order<F>(self, order: F) -> Search<'s, F, L> {
-        Search { order, options: self.options }
+    pub fn order<F>(self, order: F) -> Search<'s, F, L, M> {
+        Search { order, keys_count: self.keys_count, options: self.options }
+    }
+
+    /// Searches only the first `count` of the sorted keys, or all if there are fewer. `count` is one
+    /// item, which the GPU reads when the call runs, so nothing waits.
+    pub fn keys_len_from<I: Index>(
+        self,
+        count: &DeviceSlice<I>,
+    ) -> Search<'s, C, L, &DeviceSlice<I>> {
+        Search { order: self.order, keys_count: Count::of(count), options: self.options }
     }
 
     /// As [`lower_bound`].
@@ -134,7 +157,9 @@ impl<'s, C, L> Search<'s, C, L> {
         indices: &DeviceSlice<I>,
         counts_ties: bool,
     ) -> Result<()> {
-        let operands = [("needles", needles), ("indices", indices.span()), ("sorted", sorted)];
+        let mut operands =
+            vec![("needles", needles), ("indices", indices.span()), ("sorted", sorted)];
+        operands.extend(self.keys_count.operand("count")?);
         let len = equal_lengths(&operands[..2])?;
         IndexType::of::<I>().check_holds(sorted.len)?;
         let name = if counts_ties { "upper_bound" } else { "lower_bound" };
@@ -146,7 +171,7 @@ impl<'s, C, L> Search<'s, C, L> {
         // and the public caller holds the indices mutably.
         self.options.run(stream, name, &operands, &layout, |call, scratch| unsafe {
             let params = hipprim_search_params {
-                sorted: samples.take(call, scratch, sorted)?,
+                sorted: samples.take(call, scratch, sorted, self.keys_count.length(sorted.len))?,
                 needles: needles.address,
                 length: self.options.length(len).0,
                 output: indices_of(indices),

@@ -4,6 +4,7 @@ use hipprim_config::algorithms::search::TAKE_SAMPLES;
 
 use crate::error::Result;
 use crate::plan::layout::Layout;
+use crate::plan::length::Length;
 use crate::plan::operands::Words;
 use crate::plan::scratch::{LayoutBuilder, Scratch, Slot};
 use crate::runtime::call::Call;
@@ -46,12 +47,13 @@ impl Samples {
         call: &Call,
         scratch: Scratch,
         keys: &Span,
+        length: Length,
     ) -> Result<hipprim_sorted_keys> {
         let ([lowest_level, highest_level], samples) =
             (self.levels.unwrap_or([1, 0]), scratch.bytes_at(self.slot));
         let sorted = hipprim_sorted_keys {
             keys: keys.address,
-            len: keys.len as u64,
+            length: length.0,
             samples,
             lowest_level,
             highest_level,

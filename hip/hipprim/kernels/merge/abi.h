@@ -15,10 +15,11 @@ typedef struct hipprim_merged_array {
 typedef struct hipprim_merge_two_params {
     hipprim_merged_array keys;
     hipprim_merged_array values;
-    uint64_t a_len;
-    uint64_t b_len;
+    hipprim_length a_length;
+    hipprim_length b_length;
     hipprim_length length;  // of the output
     uint64_t flip[2];       // makes a built-in order ascending
-    uint64_t* splits;       // for each tile and one more: the items of `a` before it
+    uint64_t* splits;       // for each tile: the items of `a` before it
+    uint64_t* last_split;   // the same for the output's end
     uint32_t tile_len;
 } hipprim_merge_two_params;

@@ -1,10 +1,11 @@
-// Merges two sorted arrays by merge-path. Unsorted ones give wrong splits, which are clamped.
+// Merges two sorted arrays by merge-path. If they are not sorted, the output still has each of
+// their items once.
 #pragma once
 
 #include "hipprim/block/merge_row.h"
 #include "hipprim/block/tile_store.h"
 #include "hipprim/grid/map.h"
-#include "hipprim/kernels/merge/abi.h"
+#include "hipprim/kernels/merge/two_pieces.h"
 
 HIPPRIM_BEGIN
 
@@ -15,43 +16,21 @@ struct SplitTwo : MapKernel {
     using Functor = Less;
 
     HIPPRIM_FN static void run(const Params& params, const Less& less, Shared&, GridPosition grid) {
-        const u64 tile = grid.block * max_threads + thread_index(), len = length_of(params.length);
-        if (tile * params.tile_len >= len + params.tile_len) return;
-        const Key *const a = static_cast<const Key*>(params.keys.a), *const b =
-                                                                         static_cast<const Key*>(
-                                                                             params.keys.b);
-        const u64 diagonal = lesser(tile * params.tile_len, len),
-                  most = lesser(diagonal, params.a_len);
-        u64 from_a = diagonal - lesser(diagonal, params.b_len);
+        const u64 tile = grid.block * max_threads + thread_index();
+        const MergeLengths lengths(params);
+        if (tile * params.tile_len >= lengths.output + params.tile_len) return;
+        const Key* const a = static_cast<const Key*>(params.keys.a);
+        const Key* const b = static_cast<const Key*>(params.keys.b);
+        const u64 diagonal = lesser(tile * params.tile_len, lengths.output),
+                  most = lesser(diagonal, lengths.a);
+        u64 from_a = diagonal - lesser(diagonal, lengths.b);
         for (u64 step = u64(1) << highest_bit((most - from_a) | 1); step; step /= 2) {
             const u64 next = from_a + step;
             if (next <= most &&
                 lies_before(a[next - 1], b[diagonal - next], true, params.flip, less))
                 from_a = next;
         }
-        params.splits[tile] = from_a;
-    }
-};
-
-// What each input gives to a tile of the output.
-struct TwoPieces {
-    u64 first, a_first, b_first;
-    unsigned count, a_count;
-
-    HIPPRIM_FN TwoPieces(const hipprim_merge_two_params& params, u64 tile, u64 len)
-        : first(tile * params.tile_len),
-          a_first(params.splits[tile]),
-          b_first(first - a_first),
-          count(unsigned(lesser<u64>(len - first, params.tile_len))),
-          a_count(unsigned(greater(clamped_rest<u64>(params.splits[tile + 1], a_first, count),
-                                   count - lesser<u64>(params.b_len - b_first, count)))) {}
-
-    // The item in `slot`, where `a`'s piece comes before `b`'s.
-    template <class T>
-    HIPPRIM_FN const T* source(const hipprim_merged_array& array, unsigned slot,
-                               unsigned width = 1) const {
-        const u64 index = slot < a_count ? a_first + slot : b_first + (slot - a_count);
-        return static_cast<const T*>(slot < a_count ? array.a : array.b) + index * width;
+        *(diagonal == lengths.output ? params.last_split : params.splits + tile) = from_a;
     }
 };
 
@@ -74,7 +53,7 @@ struct MergeTwo {
 
     HIPPRIM_FN static void run(const Params& params, const Less& less, Shared& shared,
                                GridPosition grid) {
-        const u64 len = length_of(params.length);
+        const u64 len = MergeLengths(params).output;
         if (grid.block * (Threads * Items) >= len) return;
         const TwoPieces pieces(params, grid.block, len);
         typename Tile::Row row;
@@ -89,13 +68,21 @@ struct MergeTwo {
         block_barrier();
 
         const Run a{0, pieces.a_count}, b{a.count, pieces.count - a.count};
+        const MergeShare share{a, b, thread_index() * Items, Threads / 2 - 1};
         u32 is_from_b = 0;
-        const Taken taken =
-            merge_row(shared.tile, {a, b, thread_index() * Items, Threads / 2 - 1}, less, row,
-                      [&](unsigned i, bool from_b) { is_from_b |= u32(from_b) << i; });
+        const Taken taken = merge_row(shared.tile, share, less, row, [&](unsigned i, bool from_b) {
+            is_from_b |= u32(from_b) << i;
+        });
         shared.origins[thread_index()] = {
             is_from_b, u32(taken.end / sizeof(Key)) - b.first - count_bits(is_from_b)};
+        shared.tile.seams.record(taken);
         block_barrier();
+        if (!shared.tile.seams.all_meet()) {
+            join_row(shared.tile, share, row);
+            shared.origins[thread_index()] = {~0u << clamped_rest(a.count, share.diagonal, Items),
+                                              clamped_rest(share.diagonal, a.count, b.count)};
+            block_barrier();
+        }
 
         flip_keys<Less>(row.keys, params.flip);
         store_tile(shared.tile, row, params.keys.output, nullptr, {}, pieces.first, pieces.count);
@@ -141,7 +128,8 @@ struct Interleave : MapKernel {
     using Functor = Nothing;
 
     HIPPRIM_FN static void run(const Params& params, Nothing, Shared&, GridPosition grid) {
-        const u64 len = length_of(params.length), end = lesser<u64>((grid.block + 1) * tile, len);
+        const u64 len = MergeLengths(params).output,
+                  end = lesser<u64>((grid.block + 1) * tile, len);
         for (u64 item = grid.block * tile + wave_index(); item < end;
              item += max_threads / wave_size) {
             const TwoPieces pieces(params, item, len);

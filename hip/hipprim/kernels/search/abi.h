@@ -3,11 +3,11 @@
 
 #include "../../../abi.h"
 
-// Level `l` of the samples holds the last of each 16^l keys, from item `(len >> 4 * l) / 128 * 16`
+// Level `l` of the samples holds the last of each 16^l keys, from item `(most >> 4 * l) / 128 * 16`
 // on. That leaves room before it for the levels above.
 typedef struct hipprim_sorted_keys {
     const void* keys;
-    uint64_t len;
+    hipprim_length length;
     void* samples;
     uint32_t lowest_level;  // above the highest if there are no samples
     uint32_t highest_level;

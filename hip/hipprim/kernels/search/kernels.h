@@ -11,7 +11,7 @@
 HIPPRIM_BEGIN
 
 HIPPRIM_FN u64 level_start(const hipprim_sorted_keys& sorted, unsigned level) {
-    return (sorted.len >> 4 * level) / 128 * 16;
+    return (sorted.length.most >> 4 * level) / 128 * 16;
 }
 
 // A thread for each key of the lowest level, which copies it to the higher ones that have it too.
@@ -22,7 +22,7 @@ struct TakeSamples : MapKernel {
     HIPPRIM_FN static void run(const Params& params, Nothing, Shared&, GridPosition grid) {
         const hipprim_sorted_keys& sorted = params.sorted;
         const u64 end = (grid.block * max_threads + thread_index() + 1) << 4 * sorted.lowest_level;
-        if (end > sorted.len) return;
+        if (end > length_of(sorted.length)) return;
         const unsigned width = params.words_per_item,
                        top = lesser(lowest_bit(end) / 4, sorted.highest_level);
         with_word(params.word_bytes, [&](auto zero) {
@@ -80,10 +80,10 @@ struct FindBounds {
             return lesser(i * Threads + thread_index(), count - 1);
         };
 
+        const u64 len = length_of(params.sorted.length);
         u64 bounds[Items] = {};
         if constexpr (Held == 0) {
-            bounds[0] =
-                finish(params, in_memory[own(0)], 0, highest_bit(params.sorted.len | 1) + 1, less);
+            bounds[0] = finish(params, len, in_memory[own(0)], 0, highest_bit(len | 1) + 1, less);
         } else {
             Key needles[Items];
             bool is_unsorted = false;
@@ -93,11 +93,11 @@ struct FindBounds {
                 is_unsorted |= lies_before(needles[i], in_memory[own(i) - (own(i) > 0)], false,
                                            params.flip, less);
             }
-            find_range(params, in_memory, count, is_unsorted, shared, less);
+            find_range(params, len, in_memory, count, is_unsorted, shared, less);
             const unsigned low_bits = search_held(params, needles, shared, bounds, less);
             HIPPRIM_UNROLL
             for (unsigned i = 0; i < Items; ++i)
-                bounds[i] = finish(params, needles[i], bounds[i], low_bits, less);
+                bounds[i] = finish(params, len, needles[i], bounds[i], low_bits, less);
         }
         HIPPRIM_UNROLL
         for (unsigned i = 0; i < Items; ++i) {
@@ -112,26 +112,28 @@ struct FindBounds {
     }
 
     // The least and the greatest bound that the block's needles can have.
-    HIPPRIM_FN static void find_range(const Params& params, const Key* needles, unsigned count,
-                                      bool is_unsorted, Shared& shared, const Less& less) {
+    HIPPRIM_FN static void find_range(const Params& params, u64 len, const Key* needles,
+                                      unsigned count, bool is_unsorted, Shared& shared,
+                                      const Less& less) {
         is_unsorted = ballot(is_unsorted);
         if (lane_index() == 0) shared.is_unsorted[wave_index()] = is_unsorted;
         block_barrier();
         if (const unsigned side = wave_index(); side < 2) {
-            u64 bound = side ? params.sorted.len : 0;
+            u64 bound = side ? len : 0;
             if (!ballot(shared.is_unsorted[lane_index() % (Threads / wave_size)]))
-                bound = bound_by_wave(params, needles[side ? count - 1 : 0], less);
+                bound = bound_by_wave(params, len, needles[side ? count - 1 : 0], less);
             if (lane_index() == 0) shared.range[side] = bound;
         }
         block_barrier();
     }
 
     // Sixteen lanes make four steps at once.
-    HIPPRIM_FN static u64 bound_by_wave(const Params& params, const Key needle, const Less& less) {
+    HIPPRIM_FN static u64 bound_by_wave(const Params& params, u64 len, const Key needle,
+                                        const Less& less) {
         u64 bound = 0;
-        for (int shift = highest_bit(params.sorted.len | 1) / 4 * 4; shift >= 0; shift -= 4) {
+        for (int shift = highest_bit(len | 1) / 4 * 4; shift >= 0; shift -= 4) {
             const u64 end = bound + (u64(lane_index() + 1) << shift);
-            const bool is_real = lane_index() < 15 && end <= params.sorted.len;
+            const bool is_real = lane_index() < 15 && end <= len;
             const KeysAtSteps<Key> keys(params.sorted, shift);
             bound +=
                 u64(count_bits(ballot(is_real && counts(params, keys.before(end), needle, less))))
@@ -172,12 +174,12 @@ struct FindBounds {
 
     // One needle at a time: with more in flight, a stretch of keys leaves the cache between its
     // steps.
-    HIPPRIM_FN static u64 finish(const Params& params, const Key& needle, u64 bound,
+    HIPPRIM_FN static u64 finish(const Params& params, u64 len, const Key& needle, u64 bound,
                                  unsigned low_bits, const Less& less) {
         HIPPRIM_NO_UNROLL
         for (unsigned shift = low_bits; shift-- > 0;) {
             const u64 end = bound + (u64(1) << shift);
-            if (end <= params.sorted.len &&
+            if (end <= len &&
                 counts(params, KeysAtSteps<Key>(params.sorted, shift).before(end), needle, less))
                 bound = end;
         }
