@@ -78,19 +78,21 @@ fn groups(with_candidates: bool) -> Vec<Vec<KernelSet>> {
                 item: item.clone(),
                 second_item: None,
                 operand: item.clone(),
+                own_fold_bytes: None,
             },
             fallible_name: None,
             with_candidates: with_candidates && is_tuned,
         };
     let operator = |constant: &str, value: &Type, functor: &str| {
         let is_tuned = functor == "Sum" && value.name.starts_with('f');
-        set(
-            format!("{constant}_{}", value.name.to_uppercase()),
-            Role::Operator,
-            functor,
-            value,
-            is_tuned,
-        )
+        let constant = format!("{constant}_{}", value.name.to_uppercase());
+        let mut set = set(constant, Role::Operator, functor, value, is_tuned);
+        set.functor.own_fold_bytes = match (functor, value.name.as_str()) {
+            ("Sum" | "Product", "f16" | "bf16") => Some(4),
+            ("Sum", "f32" | "f64") => Some(value.bytes),
+            _ => None,
+        };
+        set
     };
 
     let mut groups = Vec::new();
@@ -124,18 +126,23 @@ fn groups(with_candidates: bool) -> Vec<Vec<KernelSet>> {
             operator("BITWISE", &value, &format!("Bitwise<{}>", value.name)),
         ]);
     }
+    let checked_sum = |name: &str, bits: usize| {
+        let mut sum = operator("WIDE_SUM", &number(name, bits), &format!("CheckedSum<{name}>"));
+        sum.functor.operand = number(if name.starts_with('i') { "i64" } else { "u64" }, 64);
+        sum.functor.own_fold_bytes = (bits == 64).then_some(16);
+        KernelSet { fallible_name: Some("WideSum".into()), ..sum }
+    };
+    for sign in ['u', 'i'] {
+        groups.push([8, 16, 32, 64].map(|bits| checked_sum(&format!("{sign}{bits}"), bits)).into());
+    }
     let widened = |(name, bits): (&str, usize)| {
         let mut sum = operator("WIDE_SUM", &number(name, bits), "Sum");
-        sum.functor.operand = match name {
-            "f16" | "bf16" => number("f32", 32),
-            "f32" => number("f64", 64),
-            _ => unsigned(64),
-        };
+        sum.functor.operand = number(&format!("f{}", 2 * bits), 2 * bits);
+        sum.functor.own_fold_bytes = Some(sum.functor.operand.bytes);
         KernelSet { with_candidates: false, ..sum }
     };
-    groups.push([("u8", 8), ("u16", 16), ("u32", 32)].map(widened).into());
-    groups.push([("i8", 8), ("i16", 16), ("i32", 32)].map(widened).into());
     groups.push([("f16", 16), ("bf16", 16), ("f32", 32)].map(widened).into());
+    groups.push(vec![operator("SUM", &unsigned(128), "Sum")]);
     let equalities = [8, 16, 32, 64, 128].map(|bits| {
         let functor = format!("BuiltInEquality<u{bits}>");
         set(format!("EQUAL_U{bits}"), Role::Equality, &functor, &unsigned(bits), false)

@@ -84,6 +84,7 @@ impl Functor {
             item: raw(item),
             second_item: items.get(1).map(raw),
             operand: raw(operand),
+            own_fold_bytes: None,
         };
         Ok(KernelSet {
             constant: format!("SET_{index}"),

@@ -58,6 +58,7 @@ pub struct hipprim_launch {
     >,
 }
 pub const HIPPRIM_LOOK_BACK_RADIX: _bindgen_ty_2 = 32;
+pub const HIPPRIM_LOOK_BACK_LEVELS: _bindgen_ty_2 = 7;
 pub const HIPPRIM_MAP_THREADS: _bindgen_ty_2 = 256;
 pub const HIPPRIM_MAP_ITEMS: _bindgen_ty_2 = 4;
 pub const HIPPRIM_CHECK_BATCH: _bindgen_ty_2 = 8;

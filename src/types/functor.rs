@@ -136,6 +136,8 @@ pub struct Binding<'a> {
     pub(crate) flip: u128,
     /// A built-in order's kernels that see only its keys' bits.
     pub(crate) by_bits: Option<&'static KernelSet>,
+    /// The size of an operator's folds, where they take more registers than its outputs.
+    pub(crate) wider_fold_bytes: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -147,11 +149,22 @@ pub(crate) enum State<'a> {
 impl<'a> Binding<'a> {
     /// Binds a user's functor.
     pub fn of<F: Functor>(functor: &'a F, kernels: &'static KernelSet) -> Self {
-        Self { kernels, state: State::User(bytemuck::bytes_of(functor)), flip: 0, by_bits: None }
+        Self { state: State::User(bytemuck::bytes_of(functor)), ..Self::built_in(kernels, [0; 2]) }
     }
 
     pub(crate) fn built_in(kernels: &'static KernelSet, state: [u64; 2]) -> Self {
-        Self { kernels, state: State::BuiltIn(state), flip: 0, by_bits: None }
+        Self {
+            kernels,
+            state: State::BuiltIn(state),
+            flip: 0,
+            by_bits: None,
+            wider_fold_bytes: None,
+        }
+    }
+
+    /// The size that an operator's configs and look-back go by.
+    pub(crate) fn held_bytes(&self, output_bytes: usize) -> usize {
+        self.wider_fold_bytes.unwrap_or(output_bytes)
     }
 
     pub(crate) fn is_users(&self) -> bool {

@@ -1,7 +1,7 @@
 //! The built-in operators of scans and reductions, and key equality.
 //!
 //! [`Sum`], [`WideSum`], [`Product`], [`Min`] and [`Max`] take 8- to 64-bit integers, `f16`, `bf16`, `f32` and
-//! `f64`. [`And`], [`Or`] and [`Xor`] take the integers.
+//! `f64`. [`And`], [`Or`] and [`Xor`] take those integers, and [`Sum`] 128-bit ones too.
 
 use half::{bf16, f16};
 
@@ -9,16 +9,21 @@ use super::functor::{Binding, Equality, Operator};
 use super::key::Key;
 use crate::plan::kernels::built_in::*;
 
-/// Addition. Integers wrap.
+/// Addition. Integers wrap. `f16` and `bf16` are added in `f32`, and rounded once, on output.
+///
+/// A scan of floats that are not negative never steps down, and a zero repeats the total before it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sum;
 
 /// Addition in a wider type: `u64` for unsigned integers, `i64` for signed ones, `f32` for `f16` and
 /// `bf16`, and `f64` for `f32` and `f64`.
+///
+/// An integer result that does not fit makes the stream's next wait return
+/// [`Error::SumOverflow`](crate::Error::SumOverflow).
 #[derive(Clone, Copy, Debug, Default)]
 pub struct WideSum;
 
-/// Multiplication. Integers wrap.
+/// Multiplication. Integers wrap. `f16` and `bf16` are multiplied in `f32`, and rounded once, on output.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Product;
 
@@ -91,27 +96,29 @@ integer_operators!(u8, i8: SUM_U8, PRODUCT_U8, EXTREME_U8, BITWISE_U8);
 integer_operators!(u16, i16: SUM_U16, PRODUCT_U16, EXTREME_U16, BITWISE_U16);
 integer_operators!(u32, i32: SUM_U32, PRODUCT_U32, EXTREME_U32, BITWISE_U32);
 integer_operators!(u64, i64: SUM_U64, PRODUCT_U64, EXTREME_U64, BITWISE_U64);
+operators!(u128: Sum => SUM_U128 [0, 0]);
+operators!(i128: Sum => SUM_U128 [0, 0]);
 float_operators!(f16: SUM_F16, PRODUCT_F16, EXTREME_F16);
 float_operators!(bf16: SUM_BF16, PRODUCT_BF16, EXTREME_BF16);
 float_operators!(f32: SUM_F32, PRODUCT_F32, EXTREME_F32);
 float_operators!(f64: SUM_F64, PRODUCT_F64, EXTREME_F64);
 
 macro_rules! wide_sums {
-    ($($output:ty: $($value:ty => $kernels:ident),*;)*) => {$($(
+    ($($output:ty: $($value:ty => $kernels:ident $(in $fold:ty)?),*;)*) => {$($(
         // SAFETY: each use below names the kernels that convert this value to this output.
         unsafe impl Operator<$value> for WideSum {
             type Output = $output;
 
             fn binding(&self) -> Binding<'_> {
-                Binding::built_in($kernels, [0, 0])
+                Binding { $(wider_fold_bytes: Some(size_of::<$fold>()),)? ..Binding::built_in($kernels, [0, 0]) }
             }
         }
     )*)*};
 }
 
 wide_sums! {
-    u64: u8 => WIDE_SUM_U8, u16 => WIDE_SUM_U16, u32 => WIDE_SUM_U32, u64 => SUM_U64;
-    i64: i8 => WIDE_SUM_I8, i16 => WIDE_SUM_I16, i32 => WIDE_SUM_I32, i64 => SUM_U64;
+    u64: u8 => WIDE_SUM_U8, u16 => WIDE_SUM_U16, u32 => WIDE_SUM_U32, u64 => WIDE_SUM_U64 in u128;
+    i64: i8 => WIDE_SUM_I8, i16 => WIDE_SUM_I16, i32 => WIDE_SUM_I32, i64 => WIDE_SUM_I64 in i128;
     f32: f16 => WIDE_SUM_F16, bf16 => WIDE_SUM_BF16;
     f64: f32 => WIDE_SUM_F32, f64 => SUM_F64;
 }

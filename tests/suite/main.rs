@@ -25,4 +25,5 @@ mod select;
 mod sort;
 mod strings_and_nulls;
 mod struct_keys;
+mod sums;
 mod top_k;

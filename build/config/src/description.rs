@@ -55,8 +55,11 @@ pub struct Functor {
     pub item: Type,
     /// A zip's other items.
     pub second_item: Option<Type>,
-    /// What an operator works in, or a map gives. For others it is the item.
+    /// What an operator or a map gives. For others it is the item.
     pub operand: Type,
+    /// Set for a built-in operator that has its own way to fold: in a wider type than its operand, or
+    /// as a sum of floats that never steps down. It is the size of a fold.
+    pub own_fold_bytes: Option<usize>,
 }
 
 /// What kernels are being built for.
@@ -126,6 +129,12 @@ impl Instance {
 }
 
 impl Functor {
+    /// The size of value that an operator's shapes are chosen for. A fold of up to four bytes takes
+    /// one register, just as a narrower output does.
+    pub(crate) fn held_bytes(&self) -> usize {
+        self.own_fold_bytes.filter(|&bytes| bytes > 4).unwrap_or(self.operand.bytes)
+    }
+
     /// For an algorithm whose kernels take no functor and are no templates.
     pub(crate) fn if_none(&self, shapes: &[Shape]) -> Vec<Instance> {
         let shapes = shapes.iter().filter(|_| self.role == Role::None);

@@ -140,16 +140,21 @@ HIPPRIM_FN void block_store(void* array, TileRange range,
     }
 }
 
-// Converts each value to the type that an operator works in.
-template <class Output, class Input, unsigned Run, unsigned Rows>
-HIPPRIM_FN auto widen(const Array<Array<Input, Run>, Rows>& values) {
-    Array<Array<Output, Run>, Rows> items;
+template <class Input, unsigned Run, unsigned Rows, class Convert>
+HIPPRIM_FN auto converted(const Array<Array<Input, Run>, Rows>& values, Convert convert) {
+    Array<Array<decltype(convert(values[0][0])), Run>, Rows> items;
     HIPPRIM_UNROLL
     for (unsigned row = 0; row < Rows; ++row) {
         HIPPRIM_UNROLL
-        for (unsigned i = 0; i < Run; ++i) items[row][i] = static_cast<Output>(values[row][i]);
+        for (unsigned i = 0; i < Run; ++i) items[row][i] = convert(values[row][i]);
     }
     return items;
+}
+
+// Converts each value to the type that an operator works in.
+template <class To, class Rows>
+HIPPRIM_FN auto widen(const Rows& values) {
+    return converted(values, [](const auto& value) { return static_cast<To>(value); });
 }
 
 HIPPRIM_END

@@ -47,31 +47,39 @@ public:
         }
     }
 
-    // Follows `inclusive`: moves each result on by one place, behind `init`.
-    template <class Op>
-    HIPPRIM_FN static void make_exclusive(Items& items, Heads heads, const T& init, const Op& op,
+    // Follows `inclusive`: moves each result on by one place, behind the `init` of `folding`.
+    template <class Folding>
+    HIPPRIM_FN static void make_exclusive(Items& items, Heads heads, Folding& folding,
                                           const Shared& shared) {
-        T last_of_row_before = shared.folds[part_of(0)].value;
+        shift_results(items, heads, folding,
+                      [&](unsigned row) { return shared.folds[part_of(row)].value; });
+    }
+
+protected:
+    using Run = Array<T, Shape::run>;
+
+    // `before_part(row)` is the result before the wave or run that holds this thread's row.
+    template <class Folding, class BeforePart>
+    HIPPRIM_FN static void shift_results(Items& items, Heads heads, Folding& folding,
+                                         BeforePart before_part) {
+        T last_of_row_before = before_part(0);
         HIPPRIM_UNROLL
         for (unsigned row = 0; row < Shape::rows; ++row) {
             const T last = items[row][Shape::run - 1];
-            T previous = shared.folds[part_of(row)].value;
+            T previous = before_part(row);
             if constexpr (by_waves) previous = from_lane_before(last, last_of_row_before);
             last_of_row_before = last;
             HIPPRIM_UNROLL
             for (unsigned i = 0; i < Shape::run; ++i) {
                 const T own = items[row][i];
                 if (heads_in(heads, row) >> i & 1)
-                    items[row][i] = init;
+                    items[row][i] = folding.init();
                 else
-                    items[row][i] = op(init, previous);
+                    items[row][i] = folding.after_init(previous);
                 previous = own;
             }
         }
     }
-
-private:
-    using Run = Array<T, Shape::run>;
 
     HIPPRIM_FN static unsigned part_of(unsigned row) {
         return by_waves ? wave_index() : Shape::run_start(row) / Shape::run;
@@ -102,6 +110,7 @@ private:
         }
     }
 
+private:
     // Scans in place as if the input began with this wave, so that nothing but the items need stay
     // in registers while the block waits for its carry. Counts this thread's items before the
     // wave's first head.

@@ -6,6 +6,7 @@
 // tile waits for more than one other per level.
 #pragma once
 
+#include "hipprim/thread/operators.h"
 #include "hipprim/wave/scan.h"
 
 HIPPRIM_BEGIN
@@ -48,6 +49,37 @@ public:
     template <class Op>
     HIPPRIM_FN T exchange(u32 tile, Fold<T> node_fold, const Op& op,
                           bool wants_carry = true) const {
+        return climb(tile, node_fold, op, wants_carry, [&](T value, unsigned first, unsigned end) {
+            const unsigned lane = lane_index(),
+                           reach = lane >= first && lane < end ? lane - first : 0;
+            if (first + 1 < end) value = wave_scan<radix>(value, reach, op);
+            return broadcast(value, end - 1);
+        });
+    }
+
+    // For a MonotoneSum. Siblings are added one by one, so that each starts where the last one's
+    // outputs ended. `note` is told each level's carry, from the lowest up.
+    template <class Note>
+    HIPPRIM_FN void exchange_by_level(u32 tile, Fold<T> node_fold, Note note) const {
+        climb(tile, node_fold, Sum(), true, [&](T value, unsigned first, unsigned end) {
+            constexpr unsigned batch = 8;
+            T sum = -0.0;
+            if (lane_index() < first || lane_index() >= end) value = sum;
+            HIPPRIM_NO_UNROLL
+            for (unsigned lane = first / batch * batch; lane < end; lane += batch) {
+                HIPPRIM_UNROLL
+                for (unsigned i = 0; i < batch; ++i) sum += broadcast(value, lane + i);
+            }
+            note(sum);
+            return sum;
+        });
+    }
+
+private:
+    // `fold_lanes(value, first, end)` folds the values of those lanes, for the whole wave.
+    template <class Op, class FoldLanes>
+    HIPPRIM_FN T climb(u32 tile, Fold<T> node_fold, const Op& op, bool wants_carry,
+                       FoldLanes fold_lanes) const {
         if (tiles == 1) return T();
         // With no head in this tile there is likely none nearby, so the next level is needed too.
         const bool polls_ahead = !node_fold.has_head;
@@ -66,7 +98,8 @@ public:
                     poll(node, here);
                     if (polls_ahead) poll(node.parent(), above);
                 }
-                const Fold<T> earlier = fold_siblings(here, siblings, op);
+                const Fold<T> earlier{fold_lanes(here.value, first_needed(here), siblings),
+                                      ballot(here.status == with_head) != 0};
                 carry = has_carry ? joined(earlier, carry, op) : earlier;
                 has_carry = true;
                 if (is_last_tile_of_node) node_fold = joined(earlier, node_fold, op);
@@ -75,7 +108,6 @@ public:
         }
     }
 
-private:
     template <class Op>
     HIPPRIM_FN static Fold<T> joined(Fold<T> earlier, const Fold<T>& later, const Op& op) {
         append(earlier, later, op);
@@ -110,15 +142,6 @@ private:
     HIPPRIM_FN static bool has_enough(const Seen& seen, unsigned siblings) {
         const unsigned first = first_needed(seen);
         return (ballot(seen.status == unpublished) & lanes_below(siblings)) >> first == 0;
-    }
-
-    template <class Op>
-    HIPPRIM_FN static Fold<T> fold_siblings(const Seen& seen, unsigned siblings, const Op& op) {
-        const unsigned lane = lane_index(), first = first_needed(seen);
-        const unsigned reach = lane >= first && lane < siblings ? lane - first : 0;
-        T value = seen.value;
-        if (first + 1 < siblings) value = wave_scan<radix>(value, reach, op);
-        return {broadcast(value, siblings - 1), ballot(seen.status == with_head) != 0};
     }
 
     u64* const tree;

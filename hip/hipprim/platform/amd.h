@@ -95,6 +95,26 @@ HIPPRIM_FN u32 scan_source_word(u32 word) {
     }
 }
 
+// In the upper half of each 2 << Step lanes: the word of the lower half's last lane.
+template <unsigned Step>
+HIPPRIM_FN u32 lower_half_word(u32 word) {
+    constexpr int row_shift_right = 0x110, all = 0xf;
+    constexpr int quad_pairs = 0b10'10'00'00, quad_second = 0b01'01'01'01,
+                  quad_last = 0b11'11'11'11;
+    if constexpr (Step < 2) {
+        return __builtin_amdgcn_update_dpp(0u, word, Step ? quad_second : quad_pairs, all, all,
+                                           true);
+    } else if constexpr (Step < 4) {
+        // Each group of four gets its own last word, and hands it on to the next one or two.
+        const u32 last = __builtin_amdgcn_update_dpp(0u, word, quad_last, all, all, true);
+        const u32 next = __builtin_amdgcn_update_dpp(0u, last, row_shift_right + 4, all, all, true);
+        if constexpr (Step == 2) return next;
+        return __builtin_amdgcn_update_dpp(next, last, row_shift_right + 8, all, 0b1000, false);
+    } else {
+        return scan_source_word<Step>(word);
+    }
+}
+
 // New clang deprecates the __hip_atomic builtins, and old clang lacks their successors.
 #if __has_builtin(__scoped_atomic_load_n)
 #define HIPPRIM_ATOMIC(old_name, name, ...) \

@@ -72,6 +72,11 @@ HIPPRIM_FN u32 scan_source_word(u32 word) {
         return shuffle_word(word, 15);
 }
 
+template <unsigned Step>
+HIPPRIM_FN u32 lower_half_word(u32 word) {
+    return __shfl_sync(~0u, word, (1 << Step) - 1, 2 << Step);
+}
+
 HIPPRIM_FN u64 load_relaxed(const u64* word) {
     u64 value;
     asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(value) : "l"(word) : "memory");

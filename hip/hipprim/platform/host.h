@@ -80,6 +80,11 @@ u32 scan_source_word(u32 word) {
     return shuffle_word(word, Step < 4 ? lane - (1 << Step) : (lane >> Step << Step) - 1);
 }
 
+template <unsigned Step>
+u32 lower_half_word(u32 word) {
+    return shuffle_word(word, (thread_index() >> Step << Step) - 1);
+}
+
 inline u64 load_relaxed(const u64* word) { return __atomic_load_n(word, __ATOMIC_RELAXED); }
 inline void store_relaxed(u64* word, u64 value) { __atomic_store_n(word, value, __ATOMIC_RELAXED); }
 inline u32 fetch_increment(u32* counter) {

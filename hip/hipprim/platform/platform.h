@@ -10,7 +10,8 @@
 //   uniform()                   its argument, which is the same in all lanes, in a scalar register
 //   block_barrier()             waits for the block, and orders its shared memory
 //   wave_barrier()              the same for a wave
-//   ballot(), shuffle_word(), broadcast_word(), scan_source_word<Step>()
+//   ballot(), shuffle_word(), broadcast_word(), scan_source_word<Step>(),
+//   lower_half_word<Step>()
 //                               between the lanes of a wave, all of which must make the call
 //   load_relaxed(), store_relaxed(), fetch_increment(), fetch_add(), fetch_or(), fetch_xor(),
 //   pause()

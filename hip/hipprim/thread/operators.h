@@ -14,6 +14,14 @@ struct Sum {
     }
 };
 
+// WideSum of integers, whose totals must fit their 64 bits.
+template <class Input>
+struct CheckedSum : Sum {
+    hipprim_faults faults;
+
+    static CheckedSum read(const hipprim_launch& launch) { return {{}, launch.faults}; }
+};
+
 struct Product {
     // `1u` keeps small integers from being promoted to int, which may not overflow.
     template <class T>
@@ -58,17 +66,6 @@ struct Bitwise {
 
     HIPPRIM_FN Bits operator()(Bits a, Bits b) const {
         return Bits((a & b & in_both) | ((a ^ b) & in_one));
-    }
-};
-
-// A launch's `functor` and `extra`.
-template <class Op, class T>
-struct OperatorAndInit {
-    Op op;
-    T init;
-
-    static OperatorAndInit read(const hipprim_launch& launch) {
-        return {FunctorReader<Op>::read(launch), read_argument<T>(launch.extra)};
     }
 };
 

@@ -63,7 +63,7 @@ impl<'a> Reduction<'a> {
         len: usize,
         arch: &Arch,
     ) -> Result<Self> {
-        let bytes = output_bytes(op);
+        let bytes = op.binding().held_bytes(output_bytes(op));
         check_item_size("output", bytes, MAX_OUTPUT_BYTES)?;
         let shape = shapes::reduce_segments(target(arch), bytes);
         // The input's end is a position too.

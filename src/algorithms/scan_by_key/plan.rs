@@ -32,7 +32,7 @@ pub(crate) struct ScanArrays<'a> {
 
 pub(crate) struct ScanPlan<'a> {
     op: Binding<'a>,
-    output_bytes: usize,
+    fold_bytes: usize,
     len: usize,
     pub(crate) configs: Configs<'a, ScanByKeyConfig>,
 }
@@ -46,7 +46,8 @@ impl<'a> ScanPlan<'a> {
         arch: &'a Arch,
         config: Option<ScanByKeyConfig>,
     ) -> Self {
-        Self { op, output_bytes: sizes.value, len, configs: Configs::new(&op, arch, sizes, config) }
+        let sizes = Sizes { value: op.held_bytes(sizes.value), ..sizes };
+        Self { op, fold_bytes: sizes.value, len, configs: Configs::new(&op, arch, sizes, config) }
     }
 
     /// What scratch must have room for. Also checks the config.
@@ -55,7 +56,7 @@ impl<'a> ScanPlan<'a> {
     }
 
     pub(crate) fn lay_out(&self, parts: &mut LayoutBuilder) -> Result<LookBack> {
-        LookBack::new(parts, self.most_tiles()?, self.output_bytes, self.len)
+        LookBack::new(parts, self.most_tiles()?, self.fold_bytes, self.len)
     }
 
     pub(crate) fn kernel(&self) -> Result<(&'static Kernel, ScanByKeyConfig)> {

@@ -24,6 +24,7 @@ fn instances(functor: &Functor, target: &Target) -> Result<Vec<Instance>, Unfit>
         item: key.clone(),
         second_item: None,
         operand: key,
+        own_fold_bytes: None,
     };
     let mut instances = merge_sort::instances(&order, target)?;
     // Strings always carry their rows' indices.

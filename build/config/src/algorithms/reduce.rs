@@ -22,7 +22,7 @@ fn instances(functor: &Functor, target: &Target) -> Result<Vec<Instance>, Unfit>
     if *role != Role::Operator || operand.bytes > MAX_OUTPUT_BYTES {
         return Ok(Vec::new());
     }
-    let shape = reduce_segments(target.arch, operand.bytes);
-    let lds_bytes = (shape.tile() + 20) * operand.bytes + 128;
+    let shape = reduce_segments(target.arch, functor.held_bytes());
+    let lds_bytes = (shape.tile() + 20) * functor.own_fold_bytes.unwrap_or(operand.bytes) + 128;
     Ok(vec![Instance::of_shape(shape, &[&item.name, &operand.name, name]).with_lds(lds_bytes)])
 }

@@ -17,7 +17,7 @@ pub fn transform(item_bytes: impl Iterator<Item = usize> + Clone) -> Shape {
 }
 
 fn instances(functor: &Functor, _: &Target) -> Result<Vec<Instance>, Unfit> {
-    let Functor { role, name, item, second_item, operand } = functor;
+    let Functor { role, name, item, second_item, operand, .. } = functor;
     let output_bytes = match role {
         Role::Map | Role::ZipMap => operand.bytes,
         Role::Predicate => 1,

@@ -37,7 +37,14 @@ fn table_of(text: &str) -> Table {
 
 fn functor(role: Role, name: &str, item: &str, bytes: usize) -> Functor {
     let item = Type { name: item.into(), bytes };
-    Functor { role, name: name.into(), item: item.clone(), second_item: None, operand: item }
+    Functor {
+        role,
+        name: name.into(),
+        item: item.clone(),
+        second_item: None,
+        operand: item,
+        own_fold_bytes: None,
+    }
 }
 
 /// Every algorithm's.

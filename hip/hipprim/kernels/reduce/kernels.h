@@ -8,7 +8,7 @@
 #include "hipprim/grid/tile_boundaries.h"
 #include "hipprim/grid/tile_runs.h"
 #include "hipprim/kernels/reduce/abi.h"
-#include "hipprim/thread/operators.h"
+#include "hipprim/thread/folding.h"
 
 HIPPRIM_BEGIN
 
@@ -16,21 +16,21 @@ template <class Input, class Output, class Op, unsigned Threads, unsigned Items>
 struct ReduceSegments {
     using Params = hipprim_reduce_params;
     using Functor = OperatorAndInit<Op, Output>;
+    using T = typename Folding<Op, Output>::Type;
     using Shape = RegisterTile<Threads, Items, Transfer::vectorize, Transfer::vectorize,
                                BlockScan::warp_scan, Output>;
     using Boundaries = TileBoundaries<Shape, 1>;
-    using Scan = SegmentedScan<Shape, Output>;
-    static constexpr unsigned max_threads = Threads,
-                              data_registers = Items * registers_of<Output> + 8;
+    using Scan = SegmentedScan<Shape, T>;
+    static constexpr unsigned max_threads = Threads, data_registers = Items * registers_of<T> + 8;
 
     struct Shared {
         u32 tile;
         typename Scan::Shared scan;
-        Output carry;
+        T carry;
         // The scan's barriers lie between the two uses.
         union {
             typename Boundaries::Shared boundaries;
-            alignas(alignof(Output) > 16 ? alignof(Output) : 16) Output folds[Shape::tile];
+            alignas(alignof(T) > 16 ? alignof(T) : 16) T folds[Shape::tile];
         };
     };
 
@@ -48,15 +48,14 @@ struct ReduceSegments {
 
         const Input* const values =
             static_cast<const Input*>(params.values) + segments.start + first;
-        auto items = widen<Output>(load_runs<Shape, Shape::rows, true>(values, range.count, 0));
+        auto items = widen<T>(load_runs<Shape, Shape::rows, true>(values, range.count, 0));
         const Boundaries boundaries(segments, tile);
         const auto runs = [&] { return TileRuns<Shape>(params.runs, range); };
         const auto heads = with_ends<Shape>(
             params.runs ? runs().heads() : boundaries.heads(shared.boundaries), range);
         const bool has_output = !(params.runs ? runs().are_none() : boundaries.are_none());
-        const auto carry_into_tile = [&](const Fold<Output>& fold) {
-            const Output carry =
-                LookBack<Output>(params.look_back).exchange(tile, fold, op, has_output);
+        const auto carry_into_tile = [&](const Fold<T>& fold) {
+            const T carry = LookBack<T>(params.look_back).exchange(tile, fold, op, has_output);
             if (lane_index() == 0) shared.carry = carry;
             return carry;
         };
@@ -70,15 +69,19 @@ struct ReduceSegments {
         const auto fold_before = [&](unsigned position) {
             return *(position ? shared.folds + position - 1 : &shared.carry);
         };
+        Folding<Op, Output> folding{functor};
         if (params.runs) {
-            return runs().for_each([&](u64 run, unsigned position) {
-                if (run - 1 < params.room) output[run - 1] = fold_before(position);
+            runs().for_each([&](u64 run, unsigned position) {
+                if (run - 1 < params.room) output[run - 1] = folding.output(fold_before(position));
             });
+            return folding.finish();
         }
         // The launch before has written the outputs of empty segments that come from offsets.
         boundaries.template for_each<true>([&](u64 boundary, unsigned position) {
-            if (boundary > 0) output[boundary - 1] = op(functor.init, fold_before(position));
+            if (boundary > 0)
+                output[boundary - 1] = folding.output(folding.after_init(fold_before(position)));
         });
+        folding.finish();
         if (segments.len == 0 && thread_index() == 0 && segments.are_one())
             output[0] = functor.init;
     }

@@ -1,14 +1,14 @@
 // Scans by key, or within given segments, in one pass over the data. The output may be the values.
 #pragma once
 
-#include "hipprim/block/scan.h"
+#include "hipprim/block/monotone_sum.h"
 #include "hipprim/block/segment_heads.h"
 #include "hipprim/grid/tile_boundaries.h"
 #include "hipprim/grid/look_back.h"
 #include "hipprim/grid/claim_tile.h"
 #include "hipprim/grid/offsets_check.h"
 #include "hipprim/kernels/scan_by_key/abi.h"
-#include "hipprim/thread/operators.h"
+#include "hipprim/thread/folding.h"
 
 HIPPRIM_BEGIN
 
@@ -19,8 +19,10 @@ struct ScanByKey {
     using Functor = OperatorAndInit<Op, Output>;
     using Shape = RegisterTile<Threads, Items, Load, Store, Algorithm, Output>;
     using Boundaries = TileBoundaries<Shape, (Items > 32 ? 4 : 1)>;
-    using Scan = SegmentedScan<Shape, Output>;
-    static constexpr unsigned value_bytes = 4 * Items * registers_of<Output>;
+    using T = typename Folding<Op, Output>::Type;
+    static constexpr bool is_monotone = std::is_same_v<Op, Sum> && std::is_floating_point_v<T>;
+    using Scan = std::conditional_t<is_monotone, MonotoneSum<Shape, T>, SegmentedScan<Shape, T>>;
+    static constexpr unsigned value_bytes = 4 * Items * registers_of<T>;
     static constexpr unsigned max_threads = Threads, data_registers = value_bytes / 4 + 8;
 
     struct Shared {
@@ -40,7 +42,6 @@ struct ScanByKey {
         const Segments segments(params.segments, length_of(params.length));
         if ((params.blocks_before + grid.block) * Shape::tile >= segments.len) return;
         if (has_bad_offsets(params.verdicts)) return;
-        const Op& op = functor.op;
         const u32 tile = claim_tile(params.look_back, shared.tile);
         const u64 first = u64(tile) * Shape::tile;
         const TileRange range{first, unsigned(lesser<u64>(segments.len - first, Shape::tile))};
@@ -49,19 +50,29 @@ struct ScanByKey {
         // blocks to cover the look-back's waits.
         auto heads = load_segment_heads<Shape, value_bytes>(params.keys, range);
         const Input* const values = static_cast<const Input*>(params.values) + segments.start;
-        auto items = widen<Output>(block_load<Shape, Input>(values, range, shared.load));
+        auto items = widen<T>(block_load<Shape, Input>(values, range, shared.load));
         if (params.segments.offsets.items || params.segments.row_len) {
             if (uses_exchange<Load>) block_barrier();
             heads = Boundaries(segments, tile).heads(shared.boundaries);
         }
         heads = with_ends<Shape>(heads, range);
-        Scan::inclusive(items, heads, op, shared.scan, [&](const Fold<Output>& fold) {
-            return LookBack<Output>(params.look_back).exchange(tile, fold, op);
-        });
-        if (params.exclusive)
-            Scan::make_exclusive(items, recomputed(heads), functor.init, op, shared.scan);
+        const LookBack<T> look_back(params.look_back);
+        if constexpr (is_monotone) {
+            Scan::inclusive(items, heads, shared.scan, [&](const Fold<T>& fold, auto note) {
+                look_back.exchange_by_level(tile, fold, note);
+            });
+        } else {
+            Scan::inclusive(items, heads, functor.op, shared.scan, [&](const Fold<T>& fold) {
+                return look_back.exchange(tile, fold, functor.op);
+            });
+        }
+
+        Folding<Op, Output> folding{functor};
+        if (params.exclusive) Scan::make_exclusive(items, recomputed(heads), folding, shared.scan);
+        const auto outputs = converted(items, [&](const T& fold) { return folding.output(fold); });
         block_store<Shape, Output>(static_cast<Output*>(params.output) + segments.start, range,
-                                   items, shared.store);
+                                   outputs, shared.store);
+        folding.finish();
     }
 };
 

@@ -60,7 +60,8 @@ pub struct ScanByKeyConfig {
     pub load: Transfer,
     /// How results are written.
     pub store: Transfer,
-    /// How a block combines its threads.
+    /// How a block combines its threads. Sums of floats, products of 16-bit floats and wide sums of
+    /// 64-bit integers always go by waves.
     pub algorithm: BlockScan,
     /// The most items in one launch, rounded down to whole tiles but at least one. It never
     /// changes the results.

@@ -35,8 +35,9 @@ fn instances(functor: &Functor, target: &Target) -> Result<Vec<Instance>, Unfit>
     } else if *role == Role::Operator {
         // Any key type, or none, can come with any operator. A user's equality counts as one byte.
         for key in [0, 1, 2, 4, 8, 16] {
-            for config in target.configs(Sizes { key, value: operand.bytes })? {
-                let [threads, items, load, store, algorithm] = scan(&config).numbers;
+            for config in target.configs(Sizes { key, value: functor.held_bytes() })? {
+                let (built, lds_bytes) = as_built(config, functor);
+                let [threads, items, load, store, algorithm] = scan(&built).numbers;
                 // The C++ enums have their variants in the same order.
                 let methods = format!(
                     "hipprim::Transfer({load}), hipprim::Transfer({store}), hipprim::BlockScan({algorithm})"
@@ -45,11 +46,22 @@ fn instances(functor: &Functor, target: &Target) -> Result<Vec<Instance>, Unfit>
                     scan(&config),
                     &[&item.name, &operand.name, name, &threads, &items, &methods],
                 );
-                instances.push(instance.with_lds(scan_lds(&config, operand.bytes)));
+                instances.push(instance.with_lds(lds_bytes));
             }
         }
     }
     Ok(instances)
+}
+
+/// The config that an operator's kernel really follows, and its LDS.
+fn as_built(config: ScanByKeyConfig, functor: &Functor) -> (ScanByKeyConfig, usize) {
+    let Some(fold_bytes) = functor.own_fold_bytes else {
+        return (config, scan_lds(&config, functor.operand.bytes));
+    };
+    // There is a fold for each wave, and a carry for each level of the look-back.
+    let config = ScanByKeyConfig { algorithm: BlockScan::WarpScan, ..config };
+    let folds = (config.block_size as usize / 32 + 6) * 2 * fold_bytes;
+    (config, scan_lds(&config, functor.operand.bytes) + folds)
 }
 
 fn scan_lds(config: &ScanByKeyConfig, value_bytes: usize) -> usize {
