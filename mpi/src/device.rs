@@ -12,13 +12,18 @@ use crate::team::Team;
 /// A rank that sees only one such device takes it, as its launcher may have hidden the others.
 /// Otherwise it is an error for a node to have more ranks than GPUs.
 pub fn device_for_rank(world: &impl Communicator) -> Result<Device> {
-    let team = Team::form(world, "`device_for_rank`", 0)?;
-    let node = team.ranks.split_shared(team.ranks.rank());
+    Team::run(world, "`device_for_rank`", 0, choose)
+}
+
+fn choose(team: &Team) -> Result<Device> {
+    let node = team.agree(team.ranks.on_node())?;
+    let (place, ranks) = (node.own, node.size);
+    team.agree(node.free())?;
     let (preferred, mut devices) =
         team.agree(Device::preferred().and_then(|preferred| Ok((preferred, Device::all()?))))?;
     // That leaves out an integrated GPU, and the host.
     devices.retain(|device| device.arch() == preferred.arch());
-    let (place, ranks, gpus) = (node.rank() as usize, node.size(), devices.len());
+    let gpus = devices.len();
     team.agree(devices.get(if gpus == 1 { 0 } else { place }).cloned().ok_or_else(|| {
         format!(
             "its node has {ranks} ranks but {gpus} GPUs; start a rank for each GPU, or share them with `Device::rocm`"

@@ -3,7 +3,7 @@
 /// The result of a call across ranks.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a call failed. Every rank gets the same one.
+/// Why a call failed. Every rank gets the same one, but for [`Mpi`](Self::Mpi).
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs)] // Each message shows what its fields mean.
@@ -23,4 +23,10 @@ pub enum Error {
     /// The communicator has two groups, so its ranks have no one order.
     #[error("the communicator is an intercommunicator; `merge` it first")]
     Intercommunicator,
+
+    /// MPI failed in one of the calls through which ranks share their errors, so the others may not
+    /// know, and may wait for this one. End the job.
+    #[error("{call} failed: {message} (code {code})")]
+    #[non_exhaustive]
+    Mpi { call: &'static str, code: i32, message: String },
 }

@@ -4,12 +4,11 @@ use std::ffi::{c_int, c_void};
 use std::ops::Range;
 
 use hipprim::bytemuck::Pod;
-use hipprim::{Buffer, DeviceSlice, PinnedBuffer, Stream};
-use mpi::ffi;
-use mpi::traits::{AsRaw, CommunicatorCollectives};
+use hipprim::{Buffer, DeviceSlice, PinnedBuffer, Scatter, Stream};
 
 use crate::error::Result;
 use crate::packing::Packing;
+use crate::ranks::Pieces;
 use crate::team::Team;
 
 /// A round has at most a chunk, and an item for each rank. With both below this, MPI's `int`s count it.
@@ -35,7 +34,7 @@ impl Staging {
     ) -> hipprim::Result<Self> {
         let longest = team.lens.iter().max().filter(|_| team.size() > 1).unwrap_or(&0);
         let (rounds, len) =
-            (longest.div_ceil((chunk_bytes / item_bytes).max(1)), team.lens[team.rank]);
+            (longest.div_ceil((chunk_bytes / item_bytes).max(1)), team.lens[team.rank()]);
         let most = len.checked_div(rounds).map_or(0, |even| (even + team.size()).min(len));
         // MPI takes no null pointer, which an empty buffer may have.
         let bytes = (most * item_bytes).max(1);
@@ -73,18 +72,18 @@ impl<'a> Exchange<'a> {
         staging: Staging,
         pieces: &[Range<usize>],
     ) -> Result<Self> {
-        let (lens, mut incoming) =
-            (Vec::from_iter(pieces.iter().map(Range::len)), vec![0; team.size()]);
-        team.ranks.all_to_all_into(&lens[..], &mut incoming[..]);
+        let lens = Vec::from_iter(pieces.iter().map(Range::len));
+        let incoming = team.agree(team.ranks.swap_numbers(&lens))?;
         let runs: Vec<_> = back_to_back(incoming).collect();
-        let packing = |pieces| team.agree(Packing::new(stream, pieces, team.rank, staging.rounds));
+        let packing =
+            |pieces| team.agree(Packing::new(stream, pieces, team.rank(), staging.rounds));
         let (sent, received) = (packing(pieces)?, packing(&runs)?);
-        Ok(Self { team, stream, staging, sent, received, kept: pieces[team.rank].clone(), runs })
+        Ok(Self { team, stream, staging, sent, received, kept: pieces[team.rank()].clone(), runs })
     }
 
     /// The items that leave this rank.
     pub(crate) fn sent_len(&self) -> usize {
-        self.team.lens[self.team.rank] - self.kept.len()
+        self.team.lens[self.team.rank()] - self.kept.len()
     }
 
     /// `T` must be no larger than the staging's items.
@@ -99,23 +98,11 @@ impl<'a> Exchange<'a> {
         }
         for round in 0..rounds {
             let [sent, received] = team.agree(self.prepare(round, source, output))?;
-            let [[send_counts, send_starts], [receive_counts, receive_starts]] =
-                [&self.sent, &self.received].map(|side| in_bytes(side, round, size_of::<T>()));
+            let [sent, received] = [(sent, &self.sent), (received, &self.received)]
+                .map(|(bytes, side)| pieces_at(bytes, side, round, size_of::<T>()));
             // SAFETY: the buffers hold any round's bytes, and the GPU has finished with them. They are
             // the host's, unless the caller has vouched for the MPI. Each list has a number for each rank.
-            unsafe {
-                ffi::MPI_Alltoallv(
-                    sent,
-                    send_counts.as_ptr(),
-                    send_starts.as_ptr(),
-                    ffi::RSMPI_UINT8_T,
-                    received,
-                    receive_counts.as_ptr(),
-                    receive_starts.as_ptr(),
-                    ffi::RSMPI_UINT8_T,
-                    team.ranks.as_raw(),
-                );
-            }
+            team.agree(unsafe { team.ranks.swap_bytes(&sent, &received) })?;
         }
         team.agree(self.finish(source, output))
     }
@@ -152,7 +139,7 @@ impl<'a> Exchange<'a> {
         if let Some(last) = self.staging.rounds.checked_sub(1) {
             self.unpack(last, output)?;
         }
-        let own_run = self.runs[self.team.rank].clone();
+        let own_run = self.runs[self.team.rank()].clone();
         self.stream.copy(&source.slice(self.kept.clone()), &mut output.slice_mut(own_run))?;
         // A fault must show before any rank overwrites what it sent.
         self.stream.synchronize()
@@ -178,7 +165,7 @@ impl<'a> Exchange<'a> {
             packed.copy_from_pinned(&pinned[round % 2][1], ..len * size_of::<T>())?;
         }
         self.received.write_indices(self.stream, round, &mut indices)?;
-        hipprim::scatter(self.stream, &*packed.cast()?, &indices, output)
+        Scatter::new().distinct().scatter(self.stream, &*packed.cast()?, &indices, output)
     }
 }
 
@@ -189,9 +176,9 @@ fn back_to_back(lens: impl IntoIterator<Item = usize>) -> impl Iterator<Item = R
     })
 }
 
-/// Each rank's count, and its start.
-fn in_bytes(side: &Packing, round: usize, item_bytes: usize) -> [Vec<c_int>; 2] {
-    let bytes = |items: usize| c_int::try_from(items * item_bytes).expect("see `MOST_BYTES`");
+fn pieces_at(bytes: *mut c_void, side: &Packing, round: usize, item_bytes: usize) -> Pieces {
+    let size = |items: usize| c_int::try_from(items * item_bytes).expect("see `MOST_BYTES`");
     let parts = back_to_back(side.counts(round));
-    <(Vec<_>, Vec<_>)>::from_iter(parts.map(|part| (bytes(part.len()), bytes(part.start)))).into()
+    let (counts, starts) = parts.map(|part| (size(part.len()), size(part.start))).unzip();
+    Pieces { bytes, counts, starts }
 }

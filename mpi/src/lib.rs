@@ -21,6 +21,7 @@ mod error;
 mod exchange;
 mod local;
 mod packing;
+mod ranks;
 mod scan;
 mod sort;
 mod splits;

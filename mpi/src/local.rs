@@ -42,7 +42,8 @@ impl<'a> Local<'a> {
         // Sorting nothing finds a wrong device before any rank's records have moved.
         let mut no_values = values.as_mut().map(|values| values.slice_mut(..0));
         local.sort(&mut (&mut keys.slice_mut(..0), no_values.as_deref_mut()))?;
-        Ok(local)
+        // So does a fault in the work that made the records.
+        stream.synchronize().map(|()| local)
     }
 
     pub(crate) fn sort<K: Key, V: Pod>(

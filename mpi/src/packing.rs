@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use hipprim::{Buffer, DeviceSlice, Result, Scan, Segments, Stream, op};
+use hipprim::{Buffer, DeviceSlice, Result, Scan, Scatter, Segments, Stream, op};
 
 /// One direction of an exchange.
 pub(crate) struct Packing {
@@ -30,7 +30,7 @@ impl Packing {
         for round in 0..rounds {
             let (mut place, mut last_index) = (0, 0);
             for part in parts(&pieces, round, rounds) {
-                // A scatter skips an index that is out of range.
+                // The scatter skips an index that is out of range.
                 places.push(if part.is_empty() { u64::MAX } else { place });
                 steps.push((part.start as u64).wrapping_sub(last_index));
                 place += part.len() as u64;
@@ -58,7 +58,8 @@ impl Packing {
     ) -> Result<()> {
         let own = round * self.pieces.len()..(round + 1) * self.pieces.len();
         stream.fill(indices, 1)?;
-        hipprim::scatter(stream, &self.steps.slice(own.clone()), &self.places.slice(own), indices)?;
+        let (steps, places) = (self.steps.slice(own.clone()), self.places.slice(own));
+        Scatter::new().skip_out_of_range().scatter(stream, &steps, &places, indices)?;
         Scan::new().inclusive_in_place(stream, Segments::ONE, indices, op::Sum)
     }
 }

@@ -4,7 +4,7 @@
 use std::any::type_name;
 
 use hipprim::bytemuck::Pod;
-use hipprim::{Buffer, DeviceSlice, Key, Operator, Runs, Stream};
+use hipprim::{Buffer, DeviceSlice, Key, Operator, Runs, ScanByKey, Segments, Stream};
 use mpi::traits::Communicator;
 
 use crate::error::Result;
@@ -48,6 +48,9 @@ where
     Scan { stream, keys, values, init: Some(init), op }.run(world, output)
 }
 
+/// The most that is moved at once, when results shift by one place.
+const SHIFTED_BYTES: usize = 32 << 20;
+
 struct Scan<'a, K, V, T, O> {
     stream: &'a Stream,
     keys: &'a DeviceSlice<K>,
@@ -74,12 +77,16 @@ where
     O: Operator<V, Output = T> + Operator<T, Output = T> + Copy,
 {
     fn run(&self, world: &impl Communicator, output: &mut DeviceSlice<T>) -> Result<()> {
-        let team = Team::form(world, &self.description(), self.keys.len())?;
+        Team::run(world, &self.description(), self.keys.len(), |team| self.run_in(team, output))
+    }
+
+    fn run_in(&self, team: &Team, output: &mut DeviceSlice<T>) -> Result<()> {
         team.check_lengths(&[("values", self.values.len()), ("output", output.len())])?;
         let own = team.agree(self.scan_alone(output))?;
 
-        let keys = team.gather(own.first_and_last_key);
-        let (first_lens, folds) = (team.gather(own.first_segment_len), team.gather(own.last_fold));
+        let keys = team.gather(own.first_and_last_key)?;
+        let (first_lens, folds) =
+            (team.gather(own.first_segment_len)?, team.gather(own.last_fold)?);
         let edges_of = |rank: usize| Edges {
             first_and_last_key: keys[rank],
             first_segment_len: first_lens[rank],
@@ -87,7 +94,7 @@ where
             last_fold: folds[rank],
         };
         let back: Vec<_> =
-            (0..=team.rank).rev().map(edges_of).filter(|rank| rank.len > 0).collect();
+            (0..=team.rank()).rev().map(edges_of).filter(|rank| rank.len > 0).collect();
         let mut first_segment = output.slice_mut(..own.first_segment_len);
         let rescan = self.carried(&back).and_then(|folds| self.rescan(&folds, &mut first_segment));
         team.agree(rescan.and_then(|()| self.stream.synchronize()))
@@ -132,9 +139,8 @@ where
             let (first_and_last_key, last_fold) = ([K::zeroed(); 2], T::zeroed());
             return Ok(Edges { first_and_last_key, first_segment_len: 0, len: 0, last_fold });
         };
-        // Outputs that are short keep only the first run.
         let (mut first_key, mut first_len) = (stream.zeros(1)?, stream.zeros::<u64>(1)?);
-        Runs::new().lengths(
+        Runs::new().truncate().lengths(
             stream,
             keys,
             &mut first_key,
@@ -155,27 +161,41 @@ where
     }
 
     /// `output` is the first segment's, and `carried` what each earlier rank has of that segment.
+    ///
+    /// Each result becomes the carry joined to what `scan_alone` gave, and each rank's carry is the
+    /// last result of the rank before. So a sum of floats does not step down between ranks either.
     fn rescan(&self, carried: &[T], output: &mut DeviceSlice<T>) -> hipprim::Result<()> {
-        let Self { stream, values, op, .. } = *self;
+        let Self { stream, keys, values, init, op } = *self;
         let Some(last) = output.len().checked_sub(1).filter(|_| !carried.is_empty()) else {
             return Ok(());
         };
-        if let Some(init) = self.init {
-            let carry = self.fold(&[&[init], carried].concat())?;
-            return hipprim::exclusive_scan(stream, &values.slice(..=last), output, carry, op);
+        let (carry, own_total) =
+            (self.fold(&[init.as_slice(), carried].concat())?, item(output, last)?);
+        // The config of the whole length groups the values as it did before.
+        let config =
+            ScanByKey::new().default_config::<K, V>(op, keys.len(), stream.device().arch());
+        let (keys, values) = (keys.slice(..=last), values.slice(..=last));
+        ScanByKey::new().config(config).exclusive(stream, &keys, &values, output, carry, op)?;
+        if init.is_some() {
+            return Ok(());
         }
-        // An inclusive scan is an exclusive one of the next values, and one more result.
-        let with_carry = |index| self.fold(&[carried, &[item(output, index)?]].concat());
-        let (first, total) = (with_carry(0)?, with_carry(last)?);
-        let next_values = values.slice(1..last + 1);
-        hipprim::exclusive_scan(stream, &next_values, &mut output.slice_mut(..last), first, op)?;
-        stream.fill(&mut output.slice_mut(last..), total)
+        // An inclusive scan's results are the next items' exclusive ones, and one more.
+        let mut spare = stream.zeros((SHIFTED_BYTES / size_of::<T>()).min(last).max(1))?;
+        for start in (0..last).step_by(spare.len()) {
+            let len = spare.len().min(last - start);
+            stream.copy(&output.slice(start + 1..=start + len), &mut spare.slice_mut(..len))?;
+            stream.copy(&spare.slice(..len), &mut output.slice_mut(start..start + len))?;
+        }
+        stream.fill(&mut output.slice_mut(last..), self.fold(&[carry, own_total])?)
     }
 
-    /// Operators exist only on the device.
+    /// Joins the items one by one, in order. Operators exist only on the device.
     fn fold(&self, items: &[T]) -> hipprim::Result<T> {
-        let mut folds = self.stream.zeros(items.len())?;
-        hipprim::inclusive_scan(self.stream, &self.stream.upload(items)?, &mut folds, self.op)?;
+        let (mut folds, mut scan) = (self.stream.upload(items)?, hipprim::Scan::new());
+        for later in 1..items.len() {
+            let mut pair = folds.slice_mut(later - 1..=later);
+            scan.inclusive_in_place(self.stream, Segments::ONE, &mut pair, self.op)?;
+        }
         item(&folds, items.len() - 1)
     }
 }

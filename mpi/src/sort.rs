@@ -34,11 +34,11 @@ pub fn sort_pairs<K: Key, V: Pod>(
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Traffic {
-    /// Rounds in search of the splits, of three collectives each and two checks for errors.
+    /// Rounds in search of the splits, of three collectives each and five checks for errors.
     pub split_rounds: usize,
     /// The bytes that it put into those collectives.
     pub split_bytes: usize,
-    /// All-to-all exchanges of keys or of values, each with a check for errors.
+    /// All-to-all exchanges of keys or of values, each with two checks for errors.
     pub exchange_rounds: usize,
     /// The bytes of the keys and values that it sent to other ranks.
     pub item_bytes: usize,
@@ -98,8 +98,8 @@ impl Sort {
         stream: &Stream,
         keys: &mut DeviceSlice<K>,
     ) -> Result<()> {
-        let team = self.team(world, &format!("`sort` of {}", describe::<K>()), keys.len())?;
-        self.run::<K, ()>(&team, stream, (keys, None))
+        let call = self.describe(&format!("`sort` of {}", describe::<K>()));
+        Team::run(world, &call, keys.len(), |team| self.run::<K, ()>(team, stream, (keys, None)))
     }
 
     /// As [`sort_pairs`].
@@ -111,16 +111,19 @@ impl Sort {
         values: &mut DeviceSlice<V>,
     ) -> Result<()> {
         let call = format!("`sort_pairs` of {} and {}", describe::<K>(), describe::<V>());
-        let team = self.team(world, &call, keys.len())?;
-        team.check_lengths(&[("values", values.len())])?;
-        let fits = size_of::<V>() <= MOST_BYTES / team.size();
-        team.agree(fits.then_some(()).ok_or("a value for each rank exceeds 1 GiB; sort indices"))?;
-        self.run(&team, stream, (keys, Some(values).filter(|_| size_of::<V>() > 0)))
+        Team::run(world, &self.describe(&call), keys.len(), |team| {
+            team.check_lengths(&[("values", values.len())])?;
+            let fits = size_of::<V>() <= MOST_BYTES / team.size();
+            team.agree(
+                fits.then_some(()).ok_or("a value for each rank exceeds 1 GiB; sort indices"),
+            )?;
+            self.run(team, stream, (keys, Some(values).filter(|_| size_of::<V>() > 0)))
+        })
     }
 
-    fn team(&self, world: &impl Communicator, call: &str, len: usize) -> Result<Team> {
+    fn describe(&self, call: &str) -> String {
         let Self { order, chunk_bytes, .. } = self;
-        Team::form(world, &format!("{call}, {order:?}, in chunks of {chunk_bytes} bytes"), len)
+        format!("{call}, {order:?}, in chunks of {chunk_bytes} bytes")
     }
 
     fn run<K: Key, V: Pod>(
@@ -142,7 +145,7 @@ impl Sort {
         let rounds = staging.rounds() * (1 + usize::from(records.1.is_some()));
         team.agree(local.sort(&mut records))?;
         if team.size() == 1 {
-            return Ok(());
+            return team.agree(stream.synchronize());
         }
 
         let splitter = Splitter { team, stream, sorted: records.0, order: self.order };

@@ -7,10 +7,8 @@
 use std::iter::zip;
 use std::ops::Range;
 
-use hipprim::bytemuck::{self, Pod};
-use hipprim::{DeviceSlice, Key, Order, Search, Stream};
-use mpi::collective::SystemOperation;
-use mpi::traits::CommunicatorCollectives;
+use hipprim::bytemuck::Pod;
+use hipprim::{DeviceSlice, Gather, Key, Order, Search, Stream};
 
 use crate::error::Result;
 use crate::sort::Traffic;
@@ -78,7 +76,7 @@ impl<K: Key> Splitter<'_, K> {
             if open.is_empty() {
                 break;
             }
-            let pivots = self.draw(&open, traffic.split_rounds);
+            let pivots = self.draw(&open, traffic.split_rounds)?;
             let places = self.places_around(&pivots)?;
             open.iter_mut().for_each(|cut| cut.narrow(&places));
             traffic.split_rounds += 1;
@@ -88,15 +86,10 @@ impl<K: Key> Splitter<'_, K> {
     }
 
     /// The same pivots on every rank, spread over each cut's windows as they lie in rank order.
-    fn draw(&self, cuts: &[&mut Cut], round: usize) -> Vec<Pivot> {
+    fn draw(&self, cuts: &[&mut Cut], round: usize) -> Result<Vec<Pivot>> {
         let lens: Vec<usize> =
             cuts.iter().map(|cut| cut.window.end.here - cut.window.start.here).collect();
-        let mut before = vec![0; cuts.len()];
-        self.team.ranks.exclusive_scan_into(&lens[..], &mut before[..], SystemOperation::sum());
-        if self.team.rank == 0 {
-            // MPI leaves these undefined.
-            before.fill(0);
-        }
+        let before = self.team.agree(self.team.ranks.sums_before(&lens))?;
         // Evenly spaced pivots could all be some rank's least key.
         let mut random = fastrand::Rng::with_seed(round as u64);
         let mut pivots = Vec::new();
@@ -113,21 +106,16 @@ impl<K: Key> Splitter<'_, K> {
                 }
             }));
         }
-        pivots
+        Ok(pivots)
     }
 
     /// The places just before and just after each pivot, rising.
     fn places_around(&self, pivots: &[Pivot]) -> Result<Vec<Place>> {
-        let own_keys = self.team.agree(self.own_keys(pivots))?;
-        let mut keys = vec![K::zeroed(); pivots.len()];
-        self.team.ranks.all_reduce_into(
-            bytemuck::cast_slice::<K, u8>(&own_keys),
-            bytemuck::cast_slice_mut::<K, u8>(&mut keys),
-            SystemOperation::bitwise_or(),
-        );
-        let here = self.team.agree(self.count_before(pivots, &keys))?;
-        let mut overall = vec![0; pivots.len()];
-        self.team.ranks.all_reduce_into(&here[..], &mut overall[..], SystemOperation::sum());
+        let team = self.team;
+        let own_keys = team.agree(self.own_keys(pivots))?;
+        let keys = team.agree(team.ranks.overlaid(&own_keys))?;
+        let here = team.agree(self.count_before(pivots, &keys))?;
+        let overall = team.agree(team.ranks.sums(&here))?;
 
         let around = |(pivot, (overall, here)): (&Pivot, (usize, usize))| {
             let own = usize::from(matches!(pivot, Pivot::Here(_)));
@@ -138,12 +126,12 @@ impl<K: Key> Splitter<'_, K> {
         Ok(places)
     }
 
-    /// Zeros for the other ranks' pivots, as that is what an index out of range gathers.
+    /// Zeros for the other ranks' pivots, so that the ranks' lists can be overlaid.
     fn own_keys(&self, pivots: &[Pivot]) -> hipprim::Result<Vec<K>> {
         let index = |pivot: &Pivot| if let Pivot::Here(index) = *pivot { index as i64 } else { -1 };
         let indices = self.stream.upload(&Vec::from_iter(pivots.iter().map(index)))?;
         self.computed(pivots.len(), |keys| {
-            hipprim::gather(self.stream, self.sorted, &indices, keys)
+            Gather::new().or(K::zeroed()).gather(self.stream, self.sorted, &indices, keys)
         })
     }
 

@@ -56,6 +56,21 @@ pub fn unequal_lengths_on_one_rank(here: &Rank) {
     assert_eq!(values.to_vec().unwrap()[..3], [5; 3]);
 }
 
+pub fn bad_data_on_one_ranks_device(here: &Rank) {
+    let (Rank { world, stream, .. }, last) = (here, here.size - 1);
+    let words = [&format!("on rank {last}: "), "`gather` found that `indices[0]` is 9"];
+    let [source, indices] = [[5u32], [if here.rank == last { 9 } else { 0 }]]
+        .map(|items| stream.upload(&items).unwrap());
+    let [mut keys, mut totals] = [(); 2].map(|()| stream.zeros(1).unwrap());
+    hipprim::gather(stream, &source, &indices, &mut keys).unwrap();
+    assert_says(hipprim_mpi::sort(world, stream, &mut keys), &words);
+    hipprim::gather(stream, &source, &indices, &mut keys).unwrap();
+    assert_says(
+        hipprim_mpi::inclusive_scan_by_key(world, stream, &keys, &keys, &mut totals, op::Sum),
+        &words,
+    );
+}
+
 pub fn ranks_that_disagree(here: &Rank) {
     let Rank { world, stream, .. } = here;
     let zeros = || stream.zeros::<u32>(3).unwrap();

@@ -2,6 +2,7 @@
 //! its share against what one device makes of all of it.
 
 mod errors;
+mod failing_mpi;
 mod scans;
 mod sorts;
 
@@ -69,6 +70,8 @@ fn main() {
     run!(here:
         errors::no_memory_on_one_rank,
         errors::unequal_lengths_on_one_rank,
+        errors::bad_data_on_one_ranks_device,
+        failing_mpi::no_error_of_mpis_passes_as_success,
         errors::ranks_that_disagree,
         errors::the_callers_messages_stay_the_callers,
         errors::ranks_of_a_node_get_gpus_of_their_own,
@@ -79,6 +82,7 @@ fn main() {
         sorts::an_item_travels_at_most_once,
         scans::segments_across_ranks,
         scans::an_operator_that_does_not_commute,
+        scans::a_sum_of_floats_never_steps_down,
         scans::float_keys_and_a_wider_sum
     );
 }

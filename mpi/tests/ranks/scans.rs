@@ -1,6 +1,8 @@
 use fastrand::Rng;
 use hipprim::bytemuck::Pod;
 use hipprim::{Key, Operator, op};
+use hipprim_mpi::mpi::collective::SystemOperation;
+use hipprim_mpi::mpi::traits::CommunicatorCollectives;
 
 use crate::{Rank, assert_same_bits};
 
@@ -45,6 +47,30 @@ pub fn an_operator_that_does_not_commute(here: &Rank) {
         let zeros = Vec::from_iter((0..30).map(|_| if random.bool() { 0.0f32 } else { -0.0 }));
         check(here, &[1u32; 30], &zeros, -0.0, op::Min);
         check(here, &[1u32; 30], &zeros, -0.0, op::Max);
+    }
+}
+
+pub fn a_sum_of_floats_never_steps_down(here: &Rank) {
+    const LEN: usize = 9000;
+    let (Rank { world, stream, .. }, mut random) = (here, Rng::with_seed(4));
+    let weights = Vec::from_iter((0..LEN).map(|_| (random.f32() - 0.7).max(0.0).powi(3)));
+    for share in here.shares(LEN).into_iter().take(3) {
+        let (keys, values) = (
+            stream.zeros::<u8>(share.len()).unwrap(),
+            stream.upload(&weights[share.clone()]).unwrap(),
+        );
+        let (mut output, mut own, mut all) =
+            (stream.zeros(share.len()).unwrap(), vec![0f32; LEN], vec![0f32; LEN]);
+        hipprim_mpi::inclusive_scan_by_key(world, stream, &keys, &values, &mut output, op::Sum)
+            .unwrap();
+        output.copy_to_host(&mut own[share]).unwrap();
+        world.all_reduce_into(&own[..], &mut all[..], SystemOperation::max());
+        for (pair, &weight) in all.windows(2).zip(&weights[1..]) {
+            assert!(
+                pair[1] == pair[0] || (pair[1] > pair[0] && weight > 0.0),
+                "{pair:?} by {weight}"
+            );
+        }
     }
 }
 
