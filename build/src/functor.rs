@@ -24,6 +24,8 @@ impl From<&str> for Name {
 #[derive(Clone, Debug)]
 pub(crate) struct Functor {
     pub(crate) role: Role,
+    /// Whether the translator wrote it, so that its call can panic.
+    pub(crate) is_rust: bool,
     pub(crate) name: Name,
     /// What it is for: one type, or a zip's two.
     pub(crate) items: Vec<Name>,
@@ -39,9 +41,10 @@ impl Functor {
         [&self.name].into_iter().chain(&self.items).chain(&self.output)
     }
 
-    /// What its call takes.
+    /// What a user's C++ call takes, and might cut short.
     pub(crate) fn operands(&self) -> Vec<&Name> {
         match (self.role, &self.output) {
+            _ if self.is_rust => Vec::new(),
             (Role::Operator, Some(output)) => vec![output; 2],
             (Role::Comparator | Role::Equality, _) => vec![&self.items[0]; 2],
             _ => self.items.iter().collect(),
@@ -50,7 +53,7 @@ impl Functor {
 
     pub(crate) fn kernel_set(&self, index: usize, measures: &Measures) -> Result<KernelSet> {
         let bytes = |name: &Name| measures.get(name).map_or(1, |measure| measure.size);
-        let Self { role, name, items, output } = self;
+        let Self { role, name, items, output, is_rust } = self;
         if let Some(empty) = self.types().skip(1).find(|name| bytes(name) == 0) {
             return Err(Error::new(format!(
                 "`{}` needs `{}` to hold something",
@@ -78,9 +81,15 @@ impl Functor {
         } else {
             "UserFunctor"
         };
+        let call = if *is_rust {
+            format!("hipprim::rust::Reporting<{}>", name.cpp)
+        } else {
+            name.cpp.clone()
+        };
+        let fallible_name = is_rust.then(|| name.rust.clone());
         let functor = description::Functor {
             role: *role,
-            name: format!("hipprim::{wrapper}<{}, {result}>", name.cpp),
+            name: format!("hipprim::{wrapper}<{call}, {result}>"),
             item: raw(item),
             second_item: items.get(1).map(raw),
             operand: raw(operand),
@@ -89,14 +98,14 @@ impl Functor {
         Ok(KernelSet {
             constant: format!("SET_{index}"),
             functor,
-            fallible_name: None,
+            fallible_name,
             with_candidates: false,
         })
     }
 
     /// Each role is named after its trait.
     pub(crate) fn rust_impl(&self, index: usize) -> String {
-        let Self { role, name, items, output } = self;
+        let Self { role, name, items, output, .. } = self;
         let items = Vec::from_iter(items.iter().map(|item| item.rust.as_str())).join(", ");
         let output = output
             .as_ref()

@@ -95,6 +95,7 @@ impl Functors {
         let items = items.iter().map(|&item| item.into()).collect();
         self.functors.push(Functor {
             role,
+            is_rust: false,
             name: name.into(),
             items,
             output: output.map(Into::into),
@@ -141,7 +142,7 @@ impl Functors {
 
     fn compile_module(
         &self,
-        Translation { fingerprint, header, functors, structs }: &Translation,
+        Translation { fingerprint, header, functors, structs, unless_ord }: &Translation,
     ) -> Result<()> {
         let stem = fingerprint.to_lowercase();
         let mut rust = functor_library::build(
@@ -158,6 +159,7 @@ impl Functors {
         for name in BTreeSet::from_iter(functors.iter().map(|functor| &functor.name.rust)) {
             rust += &format!("unsafe impl ::hipprim::Functor for {name} {{}}\n");
         }
+        rust.extend(unless_ord.iter().map(|call| call.assertion(self.source.display())));
         // Unlike a file, a variable does not outlive the run that set it.
         println!(
             "cargo::rustc-env={fingerprint}={}",

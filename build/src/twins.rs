@@ -53,7 +53,7 @@ pub(crate) fn lossy_parameters(functor: &str, operands: &[&str]) -> Vec<String> 
         [first, second] => {
             vec![ask(first, format!("Before<{second}>")), ask(second, format!("After<{first}>"))]
         }
-        _ => vec![ask(operands[0], "Sole".into())],
+        _ => operands.iter().map(|sole| ask(sole, "Sole".into())).collect(),
     }
 }
 

@@ -17,7 +17,10 @@ fn bits_of(float_bits: u32) -> Type {
 impl Body<'_> {
     pub(super) fn call_own(&mut self, callee: Callee, arguments: &[String], result: Type) -> Value {
         self.calls.push((callee, self.span));
-        self.compute(result, format!("{}({})", callee.name(), arguments.join(", ")))
+        let arguments: String = arguments.iter().map(|argument| format!(", {argument}")).collect();
+        let value = self.compute(result, format!("{}(panic{arguments})", callee.name()));
+        self.write("if (panic.cause) return {};");
+        value
     }
 
     fn function_named(&self, owner: Option<usize>, name: &str) -> Option<usize> {
@@ -110,6 +113,7 @@ impl Body<'_> {
                     .function_named(Some(*owner), &name)
                     .filter(|&place| self.functions[place].signature.receiver().is_some())
                 {
+                    self.check_is_own(call, &receiver, [*owner, place])?;
                     return self.call_function(place, Some(receiver.code), &call.args, call);
                 }
             }
@@ -148,6 +152,9 @@ impl Body<'_> {
         }
         let wanted = method.parameters.iter().map(type_of).collect::<Result<Vec<_>>>()?;
         let arguments = self.arguments(&given, wanted.iter(), call)?;
+        if let Some(operation) = method.may_panic_in() {
+            self.check_panic(operation, &[&[receiver.code.clone()], &arguments[..]].concat());
+        }
         Ok(self.compute(type_of(&method.result)?, method.in_cpp(&receiver.code, &arguments)))
     }
 }

@@ -7,7 +7,7 @@ use syn::{BinOp, Expr, ExprBinary, ExprForLoop, ExprIf, ExprMatch, Pat, RangeLim
 use super::function::{Body, Value};
 use super::inference::Class;
 use super::items::name_of;
-use super::types::Type;
+use super::types::{Type, U32};
 use super::{Result, refuse};
 
 impl Body<'_> {
@@ -103,12 +103,10 @@ impl Body<'_> {
         for arm in &choice.arms {
             self.nested(&format!("if ({})", is_open.code), |body| {
                 let matches = body.test(&arm.pat, &subject)?;
-                let is_taken = body.compute(Type::Bool, matches);
-                if let Some((_, guard)) = &arm.guard {
-                    body.nested(&format!("if ({})", is_taken.code), |body| {
-                        body.read_into(&is_taken, guard)
-                    })?;
-                }
+                let is_taken = match &arm.guard {
+                    Some((_, guard)) => body.guard(&matches, guard)?,
+                    None => body.compute(Type::Bool, matches.join(" || ")),
+                };
                 all_jump &= body.nested(&format!("if ({})", is_taken.code), |body| {
                     body.write(format!("{} = false;", is_open.code));
                     body.read_into(&result, &arm.body)
@@ -120,15 +118,32 @@ impl Body<'_> {
         Ok(result)
     }
 
-    /// C++ for whether `subject` matches. It also binds the pattern's name.
-    fn test(&mut self, pattern: &Pat, subject: &Value) -> Result<String> {
+    /// Rust runs a guard once for each of its pattern's alternatives that matches, until it holds.
+    fn guard(&mut self, matches: &[String], guard: &Expr) -> Result<Value> {
+        let counts = Vec::from_iter(matches.iter().map(|own| format!("u32({own})")));
+        let (tries, holds) =
+            (self.compute(U32, counts.join(" + ")), self.compute(Type::Bool, "false"));
+        // A loop would catch the guard's own `break` and `continue`.
+        let again = self.new_name();
+        self.nested(&format!("{again}: if ({})", tries.code), |body| {
+            body.read_into(&holds, guard)?;
+            if matches.len() > 1 {
+                body.write(format!("if (!{} && --{}) goto {again};", holds.code, tries.code));
+            }
+            Ok(())
+        })?;
+        Ok(holds)
+    }
+
+    /// C++ for whether `subject` matches each of the pattern's alternatives. It also binds their name.
+    fn test(&mut self, pattern: &Pat, subject: &Value) -> Result<Vec<String>> {
         let compare = |body: &mut Self, sign: &str, bound: &Expr| {
             Ok(format!("({} {sign} {})", subject.code, body.value_of(bound, &subject.of)?.code))
         };
         let equals_path = |body: &mut Self, path: syn::Path| {
             compare(body, "==", &Expr::Path(syn::ExprPath { attrs: Vec::new(), qself: None, path }))
         };
-        match pattern {
+        let matches = match pattern {
             Pat::Lit(literal) => compare(self, "==", &Expr::Lit(literal.clone())),
             Pat::Path(path) if path.qself.is_none() => equals_path(self, path.path.clone()),
             Pat::Ident(name)
@@ -136,7 +151,7 @@ impl Body<'_> {
             {
                 equals_path(self, name.ident.clone().into())
             }
-            Pat::Paren(inner) => self.test(&inner.pat, subject),
+            Pat::Paren(inner) => return self.test(&inner.pat, subject),
             Pat::Range(range) => {
                 let upper = if let RangeLimits::Closed(_) = range.limits { "<=" } else { "<" };
                 let bounds = [(">=", &range.start), (upper, &range.end)]
@@ -144,14 +159,13 @@ impl Body<'_> {
                     .filter_map(|(sign, bound)| Some(compare(self, sign, bound.as_ref()?)));
                 Ok(bounds.chain([Ok("true".into())]).collect::<Result<Vec<_>>>()?.join(" && "))
             }
-            Pat::Or(cases) => Ok(cases
-                .cases
-                .iter()
-                .map(|case| self.test(case, subject))
-                .collect::<Result<Vec<_>>>()?
-                .join(" || ")),
+            Pat::Or(either) => {
+                let cases = either.cases.iter().map(|case| self.test(case, subject));
+                return Ok(cases.collect::<Result<Vec<_>>>()?.concat());
+            }
             _ => self.bind(pattern, subject.clone()).map(|()| "true".into()),
-        }
+        };
+        Ok(vec![matches?])
     }
 
     fn for_loop(&mut self, each: &ExprForLoop) -> Result<Value> {

@@ -7,7 +7,7 @@ use super::function::{Body, Callee, Value};
 use super::inference::Class;
 use super::items::{same_member, words};
 use super::modules::MAX_DEPTH;
-use super::types::{Type, USIZE};
+use super::types::{Integer, Type, USIZE};
 use super::{Result, refuse};
 
 const NUMBERS: &[Class] = &[Class::Integer, Class::Float];
@@ -205,6 +205,9 @@ impl Body<'_> {
         if !matches!(operation, Operation::Shift(_)) {
             self.expect(&b.of, &a.of, &binary.right)?;
         }
+        if let Operation::Arithmetic("div" | "rem") = operation {
+            self.check_panic("division", &[a.code.as_str(), &b.code]);
+        }
         let result = self.compute(of.clone(), code);
         if assigns { self.assign(&a, &result, binary).map(|()| Self::unit()) } else { Ok(result) }
     }
@@ -212,6 +215,10 @@ impl Body<'_> {
     pub(super) fn cast(&mut self, from: &Expr, to: Type, is_as: bool) -> Result<Value> {
         let value = self.value_cast_to(from, is_as.then_some(&to))?;
         self.require(&value, SCALARS, from)?;
+        // These come from no other type of their class, which settles a literal's type for rustc.
+        if !is_as && matches!(to, Type::Integer(Integer("u8" | "i8")) | Type::Float(32)) {
+            self.types.unify(&value.of, &to);
+        }
         if !NUMBERS.contains(&self.types.class(&to)) {
             return refuse(from, "only numbers can be cast to; for a `bool`, write `!= 0`");
         }
@@ -236,7 +243,6 @@ impl Body<'_> {
         Ok(Value { code: format!("{}.field{number}", whole.code), of, ..whole })
     }
 
-    /// An index out of range gives the last item.
     fn item(&mut self, base: &Expr, index: &Expr) -> Result<Value> {
         let array = self.read(base, None)?;
         let Type::Array(item, len) = self.types.resolve(&array.of) else {
@@ -246,16 +252,8 @@ impl Body<'_> {
             );
         };
         let index = self.value_of(index, &USIZE)?;
-        Ok(Value {
-            code: format!(
-                "{}.items[hipprim::lesser<u64>({}, {})]",
-                array.code,
-                index.code,
-                len - 1
-            ),
-            of: *item,
-            ..array
-        })
+        self.check_panic("indexing", &[index.code.as_str(), &len.to_string()]);
+        Ok(Value { code: format!("{}.items[{}]", array.code, index.code), of: *item, ..array })
     }
 
     fn new_array(&mut self, item: Type, len: usize, code: String) -> Result<Value> {

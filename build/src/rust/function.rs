@@ -1,6 +1,8 @@
 //! Translates one function. Each value gets a C++ statement of its own, so C++'s precedence and order
 //! of evaluation never come into it.
 
+use std::borrow::Borrow;
+
 use proc_macro2::Span;
 use syn::spanned::Spanned;
 use syn::{Block, Expr, Local, Pat, Stmt};
@@ -8,6 +10,7 @@ use syn::{Block, Expr, Local, Pat, Stmt};
 use super::inference::{Class, Inference};
 use super::items::{Items, MAX_BYTES, name_of};
 use super::literals::Literal;
+use super::lookalikes::UnlessOrd;
 use super::signatures::Function;
 use super::types::Type;
 use super::{Result, refuse};
@@ -43,6 +46,16 @@ pub(super) enum Blank {
     Literal(Literal, Type),
 }
 
+/// One function in C++.
+pub(super) struct Translated {
+    pub(super) text: String,
+    pub(super) calls: Vec<(Callee, Span)>,
+    /// Of all the arrays and structs that it makes, were none to share room.
+    pub(super) frame_bytes: usize,
+    pub(super) name_span: Span,
+    pub(super) unless_ord: Vec<UnlessOrd>,
+}
+
 /// Lies on both sides of a blank's number in the text.
 const BLANK: char = '`';
 
@@ -56,7 +69,10 @@ pub(super) struct Body<'a> {
     pub(super) types: Inference,
     /// Those in scope, the innermost last.
     pub(super) variables: Vec<(String, Value)>,
+    /// The C++ name of `self`, if that is a reference.
+    pub(super) borrowed_self: Option<String>,
     pub(super) calls: Vec<(Callee, Span)>,
+    pub(super) unless_ord: Vec<UnlessOrd>,
     /// Whether the code so far always returns, or leaves its loop.
     pub(super) diverges: bool,
     pub(super) loops: usize,
@@ -66,16 +82,19 @@ pub(super) struct Body<'a> {
     text: String,
     blanks: Vec<(Blank, Span)>,
     names: usize,
+    /// The types of all the values that have been named.
+    frame: Vec<Type>,
+    /// The latest of those, until a variable stands for it.
+    unbound: Option<String>,
 }
 
 impl<'a> Body<'a> {
-    /// Returns the C++, and what it calls.
     pub(super) fn translate(
         items: &'a Items,
         functions: &'a [Function],
         struct_sizes: &'a [usize],
         callee: Callee,
-    ) -> Result<(String, Vec<(Callee, Span)>)> {
+    ) -> Result<Translated> {
         let (owner, result, span) = match callee {
             Callee::Function(place) => (
                 functions[place].owner,
@@ -99,7 +118,9 @@ impl<'a> Body<'a> {
             result,
             types: Inference::default(),
             variables: Vec::new(),
+            borrowed_self: None,
             calls: Vec::new(),
+            unless_ord: Vec::new(),
             diverges: false,
             loops: 0,
             depth: 0,
@@ -107,8 +128,11 @@ impl<'a> Body<'a> {
             text: String::new(),
             blanks: Vec::new(),
             names: 0,
+            frame: Vec::new(),
+            unbound: None,
         };
-        let (result, mut parameters) = (body.cpp_type(&body.result.clone()), Vec::new());
+        let (result, mut parameters) =
+            (body.cpp_type(&body.result.clone()), vec!["rust::Panic& panic".to_owned()]);
         let value = match callee {
             Callee::Constant(place) => body.value(items.constants[place].value)?,
             Callee::Function(place) => {
@@ -117,14 +141,7 @@ impl<'a> Body<'a> {
                     parameters.push(format!("const {}& {}", body.cpp_type(of), given.code));
                     match pattern {
                         Some(pattern) => body.bind(pattern, given)?,
-                        None => body.declare(
-                            "self".into(),
-                            given,
-                            functions[place]
-                                .signature
-                                .receiver()
-                                .is_some_and(|own| own.mutability.is_some()),
-                        ),
+                        None => body.declare_self(functions[place].signature.receiver(), given),
                     }
                 }
                 body.block(functions[place].body, None)?
@@ -137,7 +154,17 @@ impl<'a> Body<'a> {
             parameters.join(", "),
             body.text
         );
-        Ok((body.fill_blanks(&text)?, body.calls))
+        let text = body.fill_blanks(&text)?;
+        let frame = body.frame.iter().map(|of| body.types.finish(of));
+        let in_memory = frame.filter(|of| matches!(of, Type::Array(..) | Type::Struct(..)));
+        let frame_bytes = in_memory.map(|of| body.bytes_of(&of)).sum();
+        Ok(Translated {
+            text,
+            calls: body.calls,
+            frame_bytes,
+            name_span: span,
+            unless_ord: body.unless_ord,
+        })
     }
 
     fn fill_blanks(&self, text: &str) -> Result<String> {
@@ -161,18 +188,23 @@ impl<'a> Body<'a> {
             .collect())
     }
 
-    pub(super) fn check_size(&self, of: &Type, at: &Span) -> Result<()> {
-        let (mut innermost, mut count, mut depth) = (of, 1usize, 0);
-        while let Type::Array(item, len) = innermost {
-            (innermost, count, depth) = (item, count.saturating_mul(*len), depth + 1);
-        }
-        let item_bytes = match innermost {
+    fn bytes_of(&self, of: &Type) -> usize {
+        match of {
+            Type::Array(item, len) => self.bytes_of(item).saturating_mul(*len),
             Type::Integer(integer) => integer.bits() as usize / 8,
             Type::Float(bits) => *bits as usize / 8,
+            Type::Half(_) => 2,
             Type::Struct(place, _) => self.struct_sizes[*place].max(1),
             _ => 1,
-        };
-        if depth <= 8 && count.saturating_mul(item_bytes) <= MAX_BYTES {
+        }
+    }
+
+    pub(super) fn check_size(&self, of: &Type, at: &Span) -> Result<()> {
+        let (mut innermost, mut dimensions) = (of, 0);
+        while let Type::Array(item, _) = innermost {
+            (innermost, dimensions) = (item, dimensions + 1);
+        }
+        if dimensions <= 8 && self.bytes_of(of) <= MAX_BYTES {
             Ok(())
         } else {
             refuse(
@@ -204,7 +236,14 @@ impl<'a> Body<'a> {
     pub(super) fn compute(&mut self, of: Type, code: impl AsRef<str>) -> Value {
         let (cpp_type, name) = (self.cpp_type(&of), self.new_name());
         self.write(format!("{cpp_type} {name} = {};", code.as_ref()));
+        self.frame.push(of.clone());
+        self.unbound = Some(name.clone());
         Value { code: name, of, may_change: false }
+    }
+
+    /// Returns where `operation` would panic on these operands. `rust_panics.h` has the tests.
+    pub(super) fn check_panic(&mut self, operation: &str, operands: &[impl Borrow<str>]) {
+        self.write(format!("if (panic.in_{operation}({})) return {{}};", operands.join(", ")));
     }
 
     pub(super) fn unit() -> Value {
@@ -235,13 +274,19 @@ impl<'a> Body<'a> {
         self.expect(&value.of, &self.result.clone(), &self.span.clone())
     }
 
-    fn declare(&mut self, name: String, value: Value, is_mutable: bool) {
-        let value = if is_mutable {
-            Value { may_change: true, ..self.compute(value.of, value.code) }
-        } else {
-            value
-        };
-        self.variables.push((name, value));
+    /// A variable that may change gets a copy, unless nothing else knows the value.
+    fn declare(&mut self, name: String, mut value: Value, is_mutable: bool) {
+        if is_mutable && self.unbound.as_ref() != Some(&value.code) {
+            value = self.compute(value.of, value.code);
+        }
+        self.unbound = None;
+        self.variables.push((name, Value { may_change: is_mutable, ..value }));
+    }
+
+    fn declare_self(&mut self, receiver: Option<&syn::Receiver>, given: Value) {
+        self.borrowed_self =
+            receiver.and_then(|own| own.reference.as_ref()).map(|_| given.code.clone());
+        self.declare("self".into(), given, receiver.is_some_and(|own| own.mutability.is_some()));
     }
 
     pub(super) fn bind(&mut self, pattern: &Pat, value: Value) -> Result<()> {

@@ -6,6 +6,7 @@ use syn::spanned::Spanned;
 
 use super::function::{Body, Callee};
 use super::items::{Items, MAX_BYTES, check_attributes};
+use super::lookalikes::UnlessOrd;
 use super::modules::{MAX_DEPTH, variable_for};
 use super::signatures::{self, Function};
 use super::types::Type;
@@ -18,9 +19,13 @@ const PREAMBLE: &str = "#pragma GCC system_header
 #pragma nv_diag_suppress 68, 111, 128, 177, 186, 514, 550, 940
 #endif
 #include <hipprim/thread/rust_methods.h>
+#include <hipprim/thread/rust_panics.h>
 
 namespace rust = hipprim::rust;
 ";
+
+/// An AMD GPU gives a thread just under 128 KiB of stack, and the kernel needs some of it.
+const MAX_STACK_BYTES: usize = 120 << 10;
 
 /// In bytes, as `repr(C)` and C++ both have it.
 #[derive(Clone, Copy)]
@@ -35,7 +40,9 @@ struct Header<'a> {
     text: String,
     /// Of the structs that have been written.
     layouts: Vec<Option<Layout>>,
-    written: Vec<Callee>,
+    /// Each with the bytes of its frame, and of the deepest calls that it makes.
+    written: Vec<(Callee, usize)>,
+    unless_ord: Vec<UnlessOrd>,
 }
 
 pub(super) fn translate(module: &Group) -> Result<Translation> {
@@ -50,6 +57,7 @@ pub(super) fn translate(module: &Group) -> Result<Translation> {
         text: PREAMBLE.into(),
         layouts,
         written: Vec::new(),
+        unless_ord: Vec::new(),
     };
     for place in 0..items.structs.len() {
         header.write_struct(place, 0)?;
@@ -78,6 +86,7 @@ pub(super) fn translate(module: &Group) -> Result<Translation> {
         header: header.text,
         functors,
         structs,
+        unless_ord: header.unless_ord,
     })
 }
 
@@ -165,13 +174,15 @@ impl Header<'_> {
         Ok(*self.layouts[place].insert(whole))
     }
 
-    fn write_callee(&mut self, callee: Callee, depth: usize) -> Result<()> {
-        if self.written.contains(&callee) {
-            return Ok(());
+    /// Returns the bytes of stack that a call of it may take.
+    fn write_callee(&mut self, callee: Callee, depth: usize) -> Result<usize> {
+        if let Some(&(_, stack_bytes)) = self.written.iter().find(|(known, _)| *known == callee) {
+            return Ok(stack_bytes);
         }
         let sizes: Vec<usize> = self.layouts.iter().flatten().map(|layout| layout.size).collect();
-        let (text, calls) = Body::translate(self.items, self.functions, &sizes, callee)?;
-        for (needed, at) in calls {
+        let function = Body::translate(self.items, self.functions, &sizes, callee)?;
+        let mut stack_bytes = function.frame_bytes;
+        for (needed, at) in function.calls {
             if depth >= MAX_DEPTH {
                 return refuse(
                     &at,
@@ -180,11 +191,21 @@ impl Header<'_> {
                     ),
                 );
             }
-            self.write_callee(needed, depth + 1)?;
+            stack_bytes =
+                stack_bytes.max(function.frame_bytes + self.write_callee(needed, depth + 1)?);
         }
-        self.text += &text;
-        self.written.push(callee);
-        Ok(())
+        if stack_bytes > MAX_STACK_BYTES {
+            return refuse(
+                &function.name_span,
+                format!(
+                    "the arrays and structs of this function and its calls, copies included, take {stack_bytes} bytes; keep them to {MAX_STACK_BYTES}, by using fewer or smaller ones"
+                ),
+            );
+        }
+        self.text += &function.text;
+        self.unless_ord.extend(function.unless_ord);
+        self.written.push((callee, stack_bytes));
+        Ok(stack_bytes)
     }
 
     /// A struct may be several kinds of functor, so each is a C++ type of its own.
@@ -200,7 +221,8 @@ impl Header<'_> {
         } else {
             (format!("    Struct{owner} state;\n"), "state")
         };
-        let (mut declared, mut passed) = (Vec::new(), vec![own.to_owned()]);
+        let (mut declared, mut passed) =
+            (vec!["rust::Panic& panic".to_owned()], vec!["panic".to_owned(), own.to_owned()]);
         for (operand, name) in operands.iter().zip(["a", "b"]) {
             declared.push(format!("const {}& {name}", operand.in_cpp()));
             passed.push(name.into());
@@ -215,6 +237,7 @@ impl Header<'_> {
         let name = |of: &Type| Name { rust: of.in_rust(), cpp: of.in_cpp() };
         Ok(Functor {
             role,
+            is_rust: true,
             name: Name { cpp: format!("Functor{place}"), ..name(&parameters[0].1) },
             items: operands
                 .iter()

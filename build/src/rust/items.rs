@@ -135,7 +135,7 @@ impl<'a> Items<'a> {
         check_not_generic(&item.generics)?;
         let name = name_of(&item.ident);
         if Type::primitive(&name).is_some()
-            || ["hipprim", "std", "core"].contains(&name.as_str())
+            || ["hipprim", "half", "std", "core"].contains(&name.as_str())
             || self.struct_named(&name).is_some()
         {
             return refuse(
@@ -175,7 +175,7 @@ impl<'a> Items<'a> {
                 .struct_named(name)
                 .map(|place| self.struct_type(place))
                 .or_else(|| Type::primitive(name)),
-            [library, name] if library == "hipprim" => {
+            [library, name] if library == "hipprim" || library == "half" => {
                 ["f16", "bf16"].into_iter().find(|half| half == name).map(Type::Half)
             }
             _ => None,
@@ -213,7 +213,7 @@ impl<'a> Items<'a> {
             )),
             _ => None,
         };
-        found.map_or_else(|| refuse(written, "this type is not supported; use numbers, `bool`, fixed arrays and this module's structs, by value"), Ok)
+        found.map_or_else(|| refuse(written, "this type is not supported; use numbers, `hipprim::f16`, `hipprim::bf16`, `bool`, fixed arrays and this module's structs, by value"), Ok)
     }
 
     pub(super) fn array_len(&self, written: &Expr, owner: Option<usize>) -> Result<usize> {

@@ -79,6 +79,17 @@ pub(super) fn find(receiver: &Type, class: Class, wanted: &str) -> Option<Method
 }
 
 impl Method {
+    /// The test in `hip/hipprim/thread/rust_panics.h` that must go before it.
+    pub(super) fn may_panic_in(&self) -> Option<&'static str> {
+        match self.name {
+            "div_ceil" | "div_euclid" | "rem_euclid" => Some("division"),
+            "wrapping_div" | "wrapping_rem" => Some("wrapping_division"),
+            "ilog2" => Some("logarithm"),
+            "clamp" => Some("clamp"),
+            _ => None,
+        }
+    }
+
     pub(super) fn in_cpp(&self, receiver: &str, arguments: &[String]) -> String {
         let sign = match self.name {
             "is_lt" => "<",

@@ -8,6 +8,7 @@ mod header;
 mod inference;
 mod items;
 mod literals;
+mod lookalikes;
 mod methods;
 pub(crate) mod modules;
 pub(crate) mod signatures;
@@ -19,6 +20,7 @@ use std::thread;
 
 use syn::spanned::Spanned;
 
+use self::lookalikes::UnlessOrd;
 use crate::functor::Functor;
 
 /// Why a line cannot be translated, and what to write instead.
@@ -48,6 +50,7 @@ pub(crate) struct Translation {
     pub(crate) functors: Vec<Functor>,
     /// Their Rust names. None has padding, or a field that cannot hold all bits.
     pub(crate) structs: Vec<String>,
+    pub(crate) unless_ord: Vec<UnlessOrd>,
 }
 
 /// Each of a source file's modules.

@@ -42,6 +42,13 @@ fn items_outside_the_subset_are_refused_with_their_line_and_a_cure() {
         ),
         ("impl F { #[map] fn g(self, a: u8) -> bool { true } }", "as u8"),
         ("#[map] fn g(a: u8) -> u8 { a }", "struct's method"),
+        ("fn g(a: f16) {}", "`hipprim::f16`"),
+        (
+            "#[derive(Eq, Ord)] struct S(u8); impl S { fn max(&self, b: S) -> S { b.max(b) } }",
+            "calls `Ord::max` here, not `S`'s own",
+        ),
+        ("impl F { fn into(&self) {} } fn g(a: F) { a.into() }", "let yours take `self`"),
+        ("impl F { fn clone(self) {} fn g(&self) { self.clone() } }", "`Clone::clone`"),
     ] {
         assert_refused(items, hint);
     }
@@ -71,6 +78,38 @@ fn code_outside_the_subset_is_refused_with_its_line_and_a_cure() {
     ] {
         assert_refused(&format!("fn g(a: u32) {{ {code} }}"), hint);
     }
+}
+
+#[test]
+fn a_frame_is_limited_together_with_those_of_its_calls() {
+    let locals = |count| "let mut a = [0u32; 4096]; a[1] = 1;".repeat(count);
+    assert!(translate(&module(&format!("fn g() {{ {} }}", locals(7)))).is_ok());
+    assert_refused(&format!("fn g() {{ {} }}", locals(8)), "take 131072 bytes; keep them to");
+    assert_refused(&format!("fn g() {{ {0} h() }} fn h() {{ {0} }}", locals(4)), "and its calls");
+}
+
+#[test]
+fn a_method_that_ord_would_hide_is_left_for_rustc_to_check() {
+    let calls = |receiver: &str, call: &str| {
+        let items = format!(
+            "impl F {{ fn max({receiver}, b: F) -> F {{ b }} fn g({receiver}, b: F) -> F {{ {call} }} }}"
+        );
+        translate(&module(&items)).unwrap().remove(0).unless_ord.len()
+    };
+    assert_eq!(
+        [calls("&self", "b.max(b)"), calls("&self", "self.max(b)"), calls("self", "b.max(b)")],
+        [1, 0, 0]
+    );
+}
+
+#[test]
+fn half_floats_go_by_either_crates_name() {
+    assert!(
+        translate(&module(
+            "fn g(a: half::f16) -> hipprim::f16 { half::f16::from_f32(a.to_f32()) }"
+        ))
+        .is_ok()
+    );
 }
 
 #[test]

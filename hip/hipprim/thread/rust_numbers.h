@@ -1,5 +1,5 @@
 // Rust's arithmetic as a release build has it, for the C++ that hipprim-build makes of Rust
-// functors. Where Rust would panic, these give some value and nothing worse.
+// functors. Operands that would panic never get here: see rust_panics.h.
 #pragma once
 
 #include "hipprim/thread/half.h"
@@ -99,7 +99,8 @@ HIPPRIM_FN T div(T a, T b) {
         const T size = T(long_quotient(unsigned_abs(a), unsigned_abs(b)));
         return is_negative(a) != is_negative(b) ? neg(size) : size;
     } else {
-        return b == 0 || (is_signed<T> && b == T(-1)) ? mul(a, b) : T(a / b);
+        // `wrapping_div` may divide the least number by -1, which C++ leaves undefined.
+        return is_signed<T> && b == T(-1) ? mul(a, b) : T(a / b);
     }
 }
 

@@ -30,6 +30,14 @@ struct WordsOf {
 template <class T>
 using Raw = typename WordsOf<T>::Type;
 
+// Not a FunctorReader, which would take a user's own `read` for its hook.
+template <class Functor>
+struct StateReader {
+    static Functor read(const hipprim_launch& launch) {
+        return read_argument<Functor>(launch.functor);
+    }
+};
+
 // A comparator, an equality or an operator. Its call need not be `const`, nor take `const`
 // operands: `hipprim::Functor` promises that it writes to neither.
 template <class Functor, class Result = bool>
@@ -37,7 +45,7 @@ struct UserFunctor {
     mutable Functor functor;
 
     static UserFunctor read(const hipprim_launch& launch) {
-        return {read_argument<Functor>(launch.functor)};
+        return {StateReader<Functor>::read(launch)};
     }
 
     template <class Operand>

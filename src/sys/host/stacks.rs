@@ -6,7 +6,9 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use corosensei::stack::DefaultStack;
 
-const STACK_BYTES: usize = 256 << 10;
+/// A Rust functor may take 120 KiB, and its kernel several copies of each item. Pages that are never
+/// touched cost nothing.
+const STACK_BYTES: usize = 512 << 10;
 
 /// The largest block's. With these made first, any later launch can run if it waits, so none fails
 /// in the middle of a sort.

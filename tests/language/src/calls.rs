@@ -1,9 +1,12 @@
 //! Each kind of functor in the calls that take it, against the same Rust on the CPU.
 
-use hipprim::{Buffer, Error, MergeSort, Runs, Select, Stream, Transform, f16};
+use hipprim::{
+    Buffer, Error, Merge, MergeSort, Runs, Search, SegmentedSort, Segments, Select, Stream, TopK,
+    Transform, f16,
+};
 
 use crate::features::gpu::{
-    Compose, Curves, Halve, Hit, NearestTo, Negations, Pair, Reckless, Scene,
+    Compose, Corners, Curves, Halve, Hit, NearestTo, Negations, Pair, Reckless, Scene, Shares,
 };
 use crate::stream;
 
@@ -107,13 +110,77 @@ fn maps_of_views_with_counts_touch_nothing_else() {
 }
 
 #[test]
-fn where_rust_would_panic_a_kernel_goes_on() {
+fn a_call_fails_just_where_rust_panics() {
     let stream = stream();
-    let (a, b) =
-        (stream.upload(&[7, i64::MIN, 1 << 40]).unwrap(), stream.upload(&[0, -1, 3]).unwrap());
-    let mut results = stream.zeros(3).unwrap();
-    hipprim::zip_transform(&stream, &a, &b, &mut results, Reckless).unwrap();
-    assert_eq!(results.to_vec().unwrap()[2][..2], [(1 << 40) / 3, 1]);
+    for functor in (0..9).map(|case| Reckless { case }) {
+        let mut panics = 0;
+        for (a, b) in [(5, 0), (i64::MIN, -1), (1 << 40, 3), (5, 2), (6, 1)] {
+            let [first, second] = [a, b].map(|item| stream.upload(&[item]).unwrap());
+            let mut result = stream.zeros(1).unwrap();
+            hipprim::zip_transform(&stream, &first, &second, &mut result, functor).unwrap();
+            match (result.to_vec(), std::panic::catch_unwind(|| functor.of(a, b))) {
+                (Ok(found), Ok(expected)) => assert_eq!(found, [expected]),
+                (Err(Error::FunctorPanicked { functor: "Reckless", .. }), Err(_)) => panics += 1,
+                other => panic!("case {} of {a} and {b}: {other:?}", functor.case),
+            }
+        }
+        assert!((1..5).contains(&panics), "case {}", functor.case);
+    }
+}
+
+#[test]
+fn every_kind_of_functor_reports_a_panic_and_sees_no_padding() {
+    const LEN: usize = 9001;
+    let stream = stream();
+    for bad in [None, Some(0), Some(LEN - 1)] {
+        let mut parts = Vec::from_iter((1..=LEN as u32).rev());
+        bad.into_iter().for_each(|place| parts[place] = 0);
+        let (items, mut output) = (stream.upload(&parts).unwrap(), stream.zeros(LEN).unwrap());
+        let (mut sorted, mut count) = (items.try_clone().unwrap(), stream.zeros::<u32>(1).unwrap());
+        let (mut best, mut places) = (stream.zeros(3).unwrap(), stream.zeros::<u32>(3).unwrap());
+        let check = |call: &str, queued: hipprim::Result<()>| {
+            let found = queued.and(stream.synchronize()).err().map(|error| error.to_string());
+            let cure = "and Rust panics there; check for that case in the functor";
+            assert_eq!(
+                found,
+                bad.map(|_| format!("`{call}` ran `Shares`, which divided by zero, {cure}"))
+            );
+        };
+        let s = &stream;
+        check("transform", hipprim::transform(s, &items, &mut output, Shares));
+        check("select_if", hipprim::select_if(s, &items, Shares).map(drop));
+        check("reduce", hipprim::reduce(s, &items, 1, Shares).map(drop));
+        check("inclusive_scan", hipprim::inclusive_scan(s, &items, &mut output, Shares));
+        check("unique", Runs::new().equality(Shares).unique(s, &items, &mut output, &mut count));
+        check(
+            "top_k",
+            TopK::new().order(Shares).take(s, Segments::ONE, &items, &mut best, &mut places),
+        );
+        check(
+            "segmented_sort",
+            SegmentedSort::new().order(Shares).keys(s, Segments::of_len(77), &mut sorted),
+        );
+        check("merge_sort", MergeSort::new().order(Shares).keys(s, &mut sorted));
+        check(
+            "merge",
+            Merge::new().order(Shares).keys(s, &items, &items, &mut s.zeros(2 * LEN).unwrap()),
+        );
+        let mut search = Search::new().order(Shares);
+        check("lower_bound", search.lower_bound(s, &items, &items, &mut output));
+
+        hipprim::sort(s, &mut sorted).unwrap();
+        parts.sort();
+        assert!(sorted.to_vec().unwrap() == parts, "a sort that panics keeps every record");
+    }
+}
+
+#[test]
+fn literals_guards_and_methods_are_read_as_rustc_reads_them() {
+    let (stream, numbers) = (stream(), Vec::from_iter(0..9));
+    let mut results = stream.zeros(numbers.len()).unwrap();
+    hipprim::transform(&stream, &stream.upload(&numbers).unwrap(), &mut results, Corners).unwrap();
+    let expected = Vec::from_iter(numbers.into_iter().map(|number| Corners.of(number)));
+    assert_eq!(results.to_vec().unwrap(), expected);
 }
 
 #[test]

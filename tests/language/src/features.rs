@@ -112,18 +112,118 @@ pub mod gpu {
         }
     }
 
-    /// Where Rust would panic.
-    pub struct Reckless;
+    /// Each case panics for some operands.
+    pub struct Reckless {
+        pub case: u32,
+    }
 
     impl Reckless {
         #[map]
-        pub fn of(self, a: i64, b: i64) -> [i64; 4] {
+        pub fn of(self, a: i64, b: i64) -> i64 {
+            let mut own = [a; 3];
+            match self.case {
+                0 => own[0] /= b,
+                1 => return (a as i128 % b as i128) as i64 + a % b,
+                2 => return a.rem_euclid(b) + a.div_euclid(b),
+                3 => return a.wrapping_div(b) + a.wrapping_rem(b),
+                4 => return (a as u8).div_ceil(b as u8) as i64,
+                5 => own[b as usize] = PRIMES[a as usize] as i64,
+                6 => return bits_below(b),
+                7 => return a.clamp(b, 2),
+                _ => return (a as f32).clamp(0.0, (b as f32).sqrt()) as i64,
+            }
+            own[0]
+        }
+    }
+
+    fn bits_below(number: i64) -> i64 {
+        let mut bits = 0;
+        for _ in 0..number.ilog2() {
+            bits = bits * 2 + 1;
+        }
+        bits
+    }
+
+    /// All of these panic on a 0, which is what a kernel would pad with.
+    pub struct Shares;
+
+    impl Shares {
+        #[map]
+        pub fn of(self, parts: u32) -> u32 {
+            9000 / parts
+        }
+
+        #[predicate]
+        pub fn is_exact(self, parts: u32) -> bool {
+            self.of(parts) * parts == 9000
+        }
+
+        #[comparator]
+        pub fn is_less(self, a: u32, b: u32) -> bool {
+            self.of(a) < self.of(b)
+        }
+
+        #[equality]
+        pub fn is_equal(self, a: u32, b: u32) -> bool {
+            self.of(a) == self.of(b)
+        }
+
+        #[operator]
+        pub fn least(self, a: u32, b: u32) -> u32 {
+            if self.is_less(b, a) { b } else { a }
+        }
+    }
+
+    /// Where rustc's reading is easy to miss.
+    pub struct Corners;
+
+    impl Corners {
+        #[map]
+        #[allow(
+            clippy::match_overlapping_arm,
+            clippy::useless_conversion,
+            clippy::blocks_in_conditions
+        )]
+        pub fn of(self, number: u8) -> [f64; 5] {
+            let sum = 0.1 + 0.2;
+            let mut guards = 0;
+            for _ in 0..2 {
+                match number {
+                    0..=2 | 1..=3 | 2
+                        if {
+                            guards += 1;
+                            guards > 4
+                        } =>
+                    {
+                        guards += 10
+                    }
+                    5 | 4..=6
+                        if {
+                            guards += 1;
+                            if guards > 0 {
+                                continue;
+                            }
+                            false
+                        } => {}
+                    _ => guards += 100,
+                }
+            }
+            let first = Pair(1, 2);
+            let mut second = first;
+            second.0 = 7;
             [
-                a / b,
-                a % b,
-                PRIMES[a as usize] as i64,
-                (a as i128 / b as i128) as i64 + b.ilog2() as i64 + a.clamp(b, 0),
+                u8::from(!0 >> 4) as f64,
+                i8::from(1 << number) as f64,
+                f32::from(sum * 7.0 - 2.1) as f64,
+                guards as f64,
+                first.max(second).1 as f64,
             ]
+        }
+    }
+
+    impl Pair {
+        fn max(&self, other: Pair) -> Pair {
+            Pair(other.0, other.0 - self.0)
         }
     }
 

@@ -3,7 +3,7 @@
 
 #include "hipprim/grid/length.h"
 #include "hipprim/kernels/transform/abi.h"
-#include "hipprim/thread/words.h"
+#include "hipprim/thread/user_functors.h"
 
 HIPPRIM_BEGIN
 
@@ -14,7 +14,7 @@ struct UserMap {
     mutable Functor functor;
 
     static UserMap read(const hipprim_launch& launch) {
-        return {read_argument<Functor>(launch.functor)};
+        return {StateReader<Functor>::read(launch)};
     }
 
     template <class A, class B>
