@@ -24,10 +24,7 @@ fn main() -> Result<()> {
     };
     let read = || {
         let sheet = Sheet::open(path.as_ref(), &[a, b, value])?;
-        let integers = |name| sheet.column(name, "a 64-bit integer", |_| true);
-        let values =
-            sheet.column(value, "a number like 1234.5", |value: &f64| value.is_finite())?;
-        anyhow::Ok((integers(a)?, integers(b)?, values))
+        anyhow::Ok((sheet.integers(a)?, sheet.integers(b)?, sheet.numbers(value)?))
     };
     let (a, b, values) = read().with_context(|| path.display().to_string())?;
 
@@ -54,7 +51,8 @@ fn group_by(a: &[i64], b: &[i64], values: &[f64]) -> hipprim::Result<Vec<Group>>
     let (groups, starts) = (Segments::from_offsets(&offsets), offsets.slice(..offsets.len() - 1));
     let (mut sums, mut maxima) = (stream.zeros(starts.len())?, stream.zeros(starts.len())?);
     hipprim::segmented_reduce(&stream, groups, &values, &mut sums, 0.0, op::Sum)?;
-    hipprim::segmented_reduce(&stream, groups, &values, &mut maxima, f64::NEG_INFINITY, op::Max)?;
+    // `Max` ignores NaN, so as `init` it is what only a group with no number gives.
+    hipprim::segmented_reduce(&stream, groups, &values, &mut maxima, f64::NAN, op::Max)?;
 
     let (a, b) = (gathered(&a, &starts)?.to_vec()?, gathered(&b, &starts)?.to_vec()?);
     let (offsets, sums, maxima) = (offsets.to_vec()?, sums.to_vec()?, maxima.to_vec()?);
@@ -77,4 +75,5 @@ fn groups_come_in_order_with_their_totals() {
     let groups = group_by(&[2, 1, 2, 1], &[5, 6, 5, -1], &[1.5, -3.0, 2.0, 4.0]).unwrap();
     assert_eq!(groups, [(1, -1, 1, 4.0, 4.0), (1, 6, 1, -3.0, -3.0), (2, 5, 2, 3.5, 2.0)]);
     assert_eq!(group_by(&[], &[], &[]).unwrap(), []);
+    assert!(group_by(&[1], &[1], &[f64::NAN]).unwrap()[0].4.is_nan());
 }

@@ -11,16 +11,6 @@ use anyhow::{Context, Result, bail};
 use hipprim::{Column, Device, Order};
 use sheet::Sheet;
 
-struct Maybe(Option<f64>);
-
-impl std::str::FromStr for Maybe {
-    type Err = std::num::ParseFloatError;
-
-    fn from_str(cell: &str) -> Result<Self, Self::Err> {
-        if ["", "NA"].contains(&cell) { Ok(Self(None)) } else { cell.parse().map(Some).map(Self) }
-    }
-}
-
 fn main() -> Result<()> {
     let arguments: Vec<_> = env::args_os().skip(1).collect();
     let names: Vec<_> = arguments.iter().map(|name| name.to_string_lossy()).collect();
@@ -31,19 +21,7 @@ fn main() -> Result<()> {
     };
     let read = || {
         let sheet = Sheet::open(arguments[0].as_ref(), &[text, maybe, number])?;
-        // The reader puts this in place of bytes that it cannot decode, which would change the order.
-        let texts = sheet.column(text, "UTF-8 text", |text: &String| {
-            !text.contains(char::REPLACEMENT_CHARACTER)
-        })?;
-        let maybes =
-            sheet.column(maybe, "a number like 1234.5, `NA` or empty", |cell: &Maybe| {
-                cell.0.is_none_or(f64::is_finite)
-            })?;
-        anyhow::Ok((
-            texts,
-            maybes,
-            sheet.column(number, "a number like 1234.5", |cell: &f64| cell.is_finite())?,
-        ))
+        anyhow::Ok((sheet.texts(text)?, sheet.optional_numbers(maybe)?, sheet.numbers(number)?))
     };
     let (texts, maybes, numbers) = read().with_context(|| path.to_string())?;
 
@@ -52,7 +30,11 @@ fn main() -> Result<()> {
     Ok(output.flush()?)
 }
 
-fn order_by(texts: &[String], maybes: &[Maybe], numbers: &[f64]) -> hipprim::Result<Vec<u64>> {
+fn order_by(
+    texts: &[String],
+    maybes: &[Option<f64>],
+    numbers: &[f64],
+) -> hipprim::Result<Vec<u64>> {
     let stream = Device::preferred()?.stream()?;
     let (lengths, mut offsets) = (
         Vec::from_iter(texts.iter().map(|text| text.len() as u64)),
@@ -66,12 +48,12 @@ fn order_by(texts: &[String], maybes: &[Maybe], numbers: &[f64]) -> hipprim::Res
     )?;
     let (bytes, numbers) = (stream.upload(texts.concat().as_bytes())?, stream.upload(numbers)?);
 
-    let bits = |cells: &[Maybe]| {
-        iter::zip(cells, 0..).map(|(cell, bit)| u8::from(cell.0.is_some()) << bit).sum()
+    let bits = |cells: &[Option<f64>]| {
+        iter::zip(cells, 0..).map(|(cell, bit)| u8::from(cell.is_some()) << bit).sum()
     };
     let validity = stream.upload(&Vec::from_iter(maybes.chunks(8).map(bits)))?;
     let values =
-        stream.upload(&Vec::from_iter(maybes.iter().map(|cell| cell.0.unwrap_or_default())))?;
+        stream.upload(&Vec::from_iter(maybes.iter().map(|cell| cell.unwrap_or_default())))?;
 
     let columns = [
         Column::strings(&offsets, &bytes, Order::Ascending),
@@ -87,8 +69,18 @@ fn order_by(texts: &[String], maybes: &[Maybe], numbers: &[f64]) -> hipprim::Res
 fn nulls_go_last_within_each_text() {
     let (texts, maybes) = (
         ["b", "a", "a", "a", "a"].map(String::from),
-        ["1", "NA", "-2", "5", ""].map(|cell| cell.parse().unwrap()),
+        [Some(1.0), None, Some(-2.0), Some(5.0), None],
     );
     assert_eq!(order_by(&texts, &maybes, &[0.0, 9.0, 0.0, 0.0, 8.0]).unwrap(), [3, 2, 4, 1, 0]);
     assert_eq!(order_by(&[], &[], &[]).unwrap(), []);
+}
+
+#[test]
+fn spaces_count_only_within_quotes_and_a_total_is_no_row() {
+    let read = |text: &str| Sheet::parse(text.as_bytes(), &["t", "m"]);
+    let sheet = read("t,m\n\" c\",NA\n b ,\" 1 \"\nTotal,\n\"\"\"d\"\" \",\n").unwrap();
+    assert_eq!(sheet.texts("t").unwrap(), [" c", "b", "Total", "\"d\" "]);
+    assert_eq!(sheet.optional_numbers("m").unwrap(), [None, Some(1.0), None, None]);
+    let refusal = read("t,m\na,1\n\nTOTAL:,1\n,\n").err().unwrap().to_string();
+    assert!(refusal.starts_with("line 4 looks like a row of totals"), "{refusal}");
 }

@@ -93,10 +93,7 @@ fn sample() -> Table {
 
 impl Table {
     fn from_sheet(sheet: &Sheet, key: &str, value: &str) -> Result<Self> {
-        Ok(Self {
-            keys: sheet.column(key, "a 64-bit integer", |_| true)?,
-            values: sheet.column(value, "a number like 1234.5", |value: &f64| value.is_finite())?,
-        })
+        Ok(Self { keys: sheet.integers(key)?, values: sheet.numbers(value)? })
     }
 }
 
@@ -114,6 +111,8 @@ mod tests {
         for file in [
             &b"K;V\n1;2.5\n"[..],
             b"Sales, March\n,\nk,v\n,\n1,2.5,\n , \n",
+            b"k;v\n1,0;2,500\n",
+            b"k,v\n1.00,2.500\n",
             b"sep=;\rk;K;v\r1;9;2.5",
             &utf_16.collect::<Vec<_>>(),
         ] {
@@ -144,8 +143,13 @@ mod tests {
         assert!(error("k,v\r\n1,2\r\n1,\r\n").starts_with("line 3, column `v`: ``"));
         assert!(error("k|v\n1|2\n").starts_with("no row has all the columns"));
         assert_eq!(
-            error("k;v\n1;1,234\n"),
+            error("k,v\n1,\"1,234\"\n"),
             "line 2, column `v`: `1,234` is not a number like 1234.5"
+        );
+        assert!(error("k;v\n1;2.400\n").starts_with("line 2, column `v`: `2.400` may have a"));
+        assert!(error("k;v\n12.000;1\n").starts_with("line 2, column `k`: `12.000` may have a"));
+        assert!(
+            error("k;v\n1;0.125\n1;1,234\n").starts_with("line 3, column `v`: `1,234` has another")
         );
         assert!(error("k,v\n1,2,5\n").starts_with("line 2 has 3 cells"));
         assert!(error("k,v,v\n").contains("more than one column is named `v`"));
