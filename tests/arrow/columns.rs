@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use arrow_array::{
-    Array, ArrayRef, Int16Array, LargeBinaryArray, StringArray, UInt32Array, UInt64Array,
+    Array, ArrayRef, Float32Array, Int16Array, LargeBinaryArray, StringArray, UInt32Array,
+    UInt64Array,
 };
 use arrow_ord::sort::{LexicographicalComparator, SortColumn, SortOptions, lexsort_to_indices};
 use hipprim::{Buffer, Column, Order, Stream};
@@ -77,5 +78,55 @@ proptest! {
         let mut rows = stream.zeros::<u32>(len).unwrap();
         hipprim::argsort_columns(&stream, &ours, &mut rows).unwrap();
         assert_holds(&rows, lexsort_to_indices(&theirs, None).unwrap().values(), "rows");
+    }
+}
+
+fn our_order(
+    array: &Float32Array,
+    SortOptions { descending, nulls_first }: SortOptions,
+) -> Vec<u32> {
+    let (stream, order) = (stream(), if descending { Order::Descending } else { Order::Ascending });
+    let (values, (bits, first)) =
+        (stream.upload(array.values()).unwrap(), validity(&stream, array).unwrap());
+    let column = Column::ordered_by(&values, &order);
+    let column = if nulls_first {
+        column.nulls_first(&bits, first)
+    } else {
+        column.nulls_last(&bits, first)
+    };
+    let mut rows = stream.zeros(array.len()).unwrap();
+    hipprim::argsort_columns(&stream, &[column], &mut rows).unwrap();
+    rows.to_vec().unwrap()
+}
+
+#[test]
+fn floats_sort_as_in_arrow_but_for_nans_and_the_sign_of_zero() {
+    const FLOATS: [f32; 10] =
+        [f32::NEG_INFINITY, f32::MIN, -1.5, -1e-45, 0.0, 1e-45, 1.5, 2.0, f32::MAX, f32::INFINITY];
+    let numbers = Float32Array::from(or_null(3000, 1, |n| FLOATS[n])).slice(5, 2990);
+    let odd = Float32Array::from(vec![
+        Some(f32::NAN),
+        Some(0.0),
+        None,
+        Some(-f32::NAN),
+        Some(-0.0),
+        Some(1.0),
+    ]);
+    for (descending, nulls_first, of_odd) in [
+        (false, false, [1, 4, 5, 0, 3, 2]),
+        (false, true, [2, 1, 4, 5, 0, 3]),
+        (true, false, [5, 1, 4, 0, 3, 2]),
+        (true, true, [2, 5, 1, 4, 0, 3]),
+    ] {
+        let options = SortOptions { descending, nulls_first };
+        let theirs = [
+            SortColumn { values: Arc::new(numbers.clone()), options: Some(options) },
+            SortColumn { values: Arc::new(UInt32Array::from_iter_values(0..2990)), options: None },
+        ];
+        assert_eq!(
+            our_order(&numbers, options),
+            lexsort_to_indices(&theirs, None).unwrap().values()[..]
+        );
+        assert_eq!(our_order(&odd, options), of_odd);
     }
 }
