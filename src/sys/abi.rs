@@ -304,8 +304,8 @@ pub struct hipprim_repeat_params {
     pub length: hipprim_length,
     pub array_item_bytes: u64,
     pub bytes_before: u64,
-    pub item_bytes: u64,
     pub stride: u64,
+    pub item_bytes: u32,
     pub item_in_memory: *const ::std::os::raw::c_void,
     pub item: [u32; 512usize],
 }
@@ -320,6 +320,12 @@ pub struct hipprim_merged_array {
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
+pub struct hipprim_merge_split {
+    pub a: u64,
+    pub b: u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
 pub struct hipprim_merge_two_params {
     pub keys: hipprim_merged_array,
     pub values: hipprim_merged_array,
@@ -327,8 +333,8 @@ pub struct hipprim_merge_two_params {
     pub b_length: hipprim_length,
     pub length: hipprim_length,
     pub flip: [u64; 2usize],
-    pub splits: *mut u64,
-    pub last_split: *mut u64,
+    pub splits: *mut hipprim_merge_split,
+    pub tiles: u32,
     pub tile_len: u32,
 }
 pub const HIPPRIM_MAX_RUNS: _bindgen_ty_5 = 8;

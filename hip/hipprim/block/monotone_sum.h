@@ -94,36 +94,29 @@ private:
         HIPPRIM_UNROLL
         for (unsigned row = 0; row < Shape::rows; ++row) {
             const Heads own = Base::heads_in(heads, row);
-            const Fold<T> run = Base::scan_run(items[row], own, Sum());
-            const LaneMask with_head = ballot(run.has_head), before = with_head & lanes_below(lane);
-            const auto last = [&](const Run& carried) {
-                return run.has_head ? run.value : carried[Shape::run - 1];
-            };
-            // Carries go to a copy of the whole run, which is kept only up to its first head.
-            Run carried = items[row];
-            add_halves(carried, lane - highest_bit(LaneMask(before | 1)), last);
-            if (row > 0)
-                Base::add_carry(carried, Shape::run, before ? no_carry : wave.value, Sum());
+            Base::scan_run(items[row], own, Sum());
+            const LaneMask with_head = ballot(own != 0), before = with_head & lanes_below(lane);
             const int open = Base::count_before_head(own, Shape::run);
-            HIPPRIM_UNROLL
-            for (int i = 0; i < int(Shape::run); ++i)
-                items[row][i] = i < open ? carried[i] : items[row][i];
+            add_halves(items[row], open, lane - highest_bit(LaneMask(before | 1)));
+            if (row > 0) Base::add_carry(items[row], open, before ? no_carry : wave.value, Sum());
             if (!wave.has_head && !before) before_head += open;
-            wave = {broadcast(last(carried), wave_size - 1), wave.has_head || with_head};
+            wave = {broadcast(items[row][Shape::run - 1], wave_size - 1),
+                    wave.has_head || with_head};
         }
         return wave;
     }
 
     // In each group of 2, 4, 8 and more lanes, the upper half adds the lower half's last output.
-    // `reach` is the number of lanes back to the nearest that has a head.
-    template <unsigned Step = 0, class Last>
-    HIPPRIM_FN static void add_halves(Run& run, unsigned reach, Last last) {
+    // `reach` is the number of lanes back to the nearest that has a head, and `open` counts the
+    // items before this run's own.
+    template <unsigned Step = 0>
+    HIPPRIM_FN static void add_halves(Run& run, int open, unsigned reach) {
         if constexpr (constexpr unsigned half = 1 << Step; half < wave_size) {
-            const T lower =
-                move_words(last(run), [](u32 word) { return lower_half_word<Step>(word); });
+            const T lower = move_words(run[Shape::run - 1],
+                                       [](u32 word) { return lower_half_word<Step>(word); });
             const unsigned distance = lane_index() & half ? lane_index() % half + 1 : wave_size;
-            Base::add_carry(run, Shape::run, distance <= reach ? lower : no_carry, Sum());
-            add_halves<Step + 1>(run, reach, last);
+            Base::add_carry(run, open, distance <= reach ? lower : no_carry, Sum());
+            add_halves<Step + 1>(run, open, reach);
         }
     }
 

@@ -23,15 +23,23 @@ public:
 
     HIPPRIM_FN bool are_one() const { return !given.offsets.items && !given.row_len; }
 
-    // Those of `boundary(0)`, `boundary(1)` and so on. Like all positions here, they count from
-    // `start`.
+    // Those of `boundary(0)`, `boundary(1)` and so on, as they were given or as rows would have
+    // them.
+    template <unsigned Count, class Boundary>
+    HIPPRIM_FN void offsets(u64 (&found)[Count], Boundary boundary) const {
+        if (given.offsets.items) return load_indices(given.offsets, found, boundary);
+        HIPPRIM_UNROLL
+        for (unsigned i = 0; i < Count; ++i) found[i] = boundary(i) * given.row_len;
+    }
+
+    // The same as positions, which are clamped. Like all positions here, they count from `start`.
     template <unsigned Count, class Boundary>
     HIPPRIM_FN void positions(u64 (&found)[Count], Boundary boundary) const {
         if (given.offsets.items) load_indices(given.offsets, found, boundary);
         HIPPRIM_UNROLL
         for (unsigned i = 0; i < Count; ++i) {
             if (given.offsets.items)
-                found[i] = greater(as_count(given.offsets, found[i], start + len), start) - start;
+                found[i] = position_of(found[i]);
             else
                 found[i] = boundary(i) == count ? len : boundary(i) * given.row_len;
         }
@@ -41,6 +49,15 @@ public:
         u64 found[1];
         positions(found, [boundary](unsigned) { return boundary; });
         return found[0];
+    }
+
+    HIPPRIM_FN u64 position_of(u64 offset) const {
+        return greater(as_count(given.offsets, offset, start + len), start) - start;
+    }
+
+    // The same as `position`, for segments that have offsets.
+    HIPPRIM_FN u64 offset_position(u64 boundary) const {
+        return position_of(index_at(given.offsets, boundary));
     }
 
     // How many boundaries lie before a position. Even among unsorted offsets, a binary search never

@@ -7,7 +7,7 @@ use std::ptr;
 use bytemuck::Pod;
 use hipprim_config::algorithms::fill::{CLEAR, REPEAT};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::plan::launch::map_blocks;
 use crate::plan::length::Length;
 use crate::runtime::call::Call;
@@ -100,7 +100,8 @@ impl Call<'_> {
             length: output.length.0,
             array_item_bytes: output.item_bytes as u64,
             bytes_before: range.start as u64,
-            item_bytes: item.len() as u64,
+            item_bytes: u32::try_from(item.len())
+                .map_err(|_| Error::SizeOverflow { len: output.length.most() })?,
             stride: stride as u64,
             item_in_memory,
             item: [0; _],

@@ -20,7 +20,9 @@ use crate::plan::scratch::{LayoutBuilder, Slot};
 use crate::runtime::call::Operand;
 use crate::runtime::slice::DeviceSlice;
 use crate::runtime::stream::Stream;
-use crate::sys::abi::{HIPPRIM_MAP_THREADS, hipprim_merge_two_params, hipprim_merged_array};
+use crate::sys::abi::{
+    HIPPRIM_MAP_THREADS, hipprim_merge_split, hipprim_merge_two_params, hipprim_merged_array,
+};
 use crate::types::functor::{Binding, Comparator};
 use crate::types::index::Index;
 use crate::types::key::Key;
@@ -189,8 +191,8 @@ impl<'s, C, L, A, B> Merge<'s, C, L, A, B> {
         check_len(&operands[2], "a and b", len)?;
         let shape = shapes::merge_two(target(arch), a.item_bytes);
         let ((layout, splits), tile) = (lay_out(shape, len)?, tile_len(shape));
-        // A tile checks 32 levels of splits above it.
-        u32::try_from(len.div_ceil(tile)).map_err(|_| Error::SizeOverflow { len })?;
+        // The kernels count tiles in 32 bits.
+        let tiles = u32::try_from(len.div_ceil(tile)).map_err(|_| Error::SizeOverflow { len })?;
         let name = if operands.len() > 3 { "merge_pairs" } else { "merge" };
         let merge = shape.map(|shape| order.kernels.find(shape, arch)).transpose()?;
         let counts = [self.a_count.operand("count")?, self.b_count.operand("count")?];
@@ -204,11 +206,11 @@ impl<'s, C, L, A, B> Merge<'s, C, L, A, B> {
                 b_length: self.b_count.length(b.len).0,
                 length: self.options.length(len).0,
                 flip: bytemuck::cast(order.flip),
-                splits: scratch.at(splits).wrapping_add(1),
-                last_split: scratch.at(splits),
+                splits: scratch.bytes_at(splits).cast(),
+                tiles,
                 tile_len: tile as u32,
             };
-            let (tiles, functors) = (len.div_ceil(tile), [order.state_pointer(), ptr::null()]);
+            let (tiles, functors) = (tiles as usize, [order.state_pointer(), ptr::null()]);
             // SAFETY: the outputs are borrowed mutably and as long as both inputs, and the layout has
             // a split for each tile and one more.
             unsafe {
@@ -234,9 +236,13 @@ fn tile_len(shape: Option<Shape>) -> usize {
     shape.map_or(1, |shape| shape.tile())
 }
 
-fn lay_out(shape: Option<Shape>, len: usize) -> Result<(Layout, Slot<u64>)> {
+fn lay_out(shape: Option<Shape>, len: usize) -> Result<(Layout, Slot)> {
     let mut parts = LayoutBuilder::new();
-    let splits = parts.words("splits", len.div_ceil(tile_len(shape)).saturating_add(1));
+    let splits = parts.array(
+        "splits",
+        len.div_ceil(tile_len(shape)).saturating_add(1),
+        size_of::<hipprim_merge_split>(),
+    );
     Ok((parts.finish(len)?, splits))
 }
 

@@ -72,7 +72,7 @@ impl Transform {
 
 impl<L> Transform<L> {
     /// Works on only the first `count` items, or on all if there are fewer. `count` is one item, which
-    /// the GPU reads when the call runs, so nothing waits. Outputs beyond it are left as they were.
+    /// the GPU reads when the call runs, so nothing waits. The output beyond it is not written.
     pub fn len_from<I: Index>(self, count: &DeviceSlice<I>) -> Transform<&DeviceSlice<I>> {
         Transform { options: self.options.with_count(count) }
     }

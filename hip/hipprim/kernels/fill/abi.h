@@ -22,8 +22,8 @@ typedef struct hipprim_repeat_params {
     uint64_t array_item_bytes;
     uint64_t bytes_before;
 
-    uint64_t item_bytes;
-    uint64_t stride;             // 16-byte words that make a whole number of items
+    uint64_t stride;  // 16-byte words that make a whole number of items
+    uint32_t item_bytes;
     const void* item_in_memory;  // if null, it is in `item`
     uint32_t item[HIPPRIM_REPEAT_ITEM_WORDS];
 } hipprim_repeat_params;

@@ -14,17 +14,18 @@ struct Repeat : MapKernel {
     // the words that a thread writes are the same.
     HIPPRIM_FN static void run(const Params& params, Nothing, Shared&, GridPosition grid) {
         u8* const output = static_cast<u8*>(params.output);
+        const u64 thread = grid.block * max_threads + thread_index(),
+                  column = thread % params.stride;
+        const unsigned to_word = -uintptr_t(output) % 16;
+        const Word16 word = word_at(params, (to_word + column * 16) % params.item_bytes);
+
         const u64 bytes = clamped_rest(length_of(params.length) * params.array_item_bytes,
                                        params.bytes_before, params.bytes);
-        const u64 lead = lesser<u64>(-uintptr_t(output) % 16, bytes);
-        const u64 words = (bytes - lead) / 16, tail = lead + words * 16;
-        const u64 thread = grid.block * max_threads + thread_index();
+        const u64 lead = lesser<u64>(to_word, bytes), words = (bytes - lead) / 16,
+                  tail = lead + words * 16;
         if (thread < lead) output[thread] = byte_at(params, thread % params.item_bytes);
         if (tail + thread < bytes)
             output[tail + thread] = byte_at(params, (tail + thread) % params.item_bytes);
-
-        const u64 column = thread % params.stride;
-        const Word16 word = word_at(params, (lead + column * 16) % params.item_bytes);
         u64 index = (thread - column) * HIPPRIM_REPEAT_TURNS + column;
         HIPPRIM_UNROLL
         for (unsigned turn = 0; turn < HIPPRIM_REPEAT_TURNS; ++turn, index += params.stride) {
@@ -32,12 +33,12 @@ struct Repeat : MapKernel {
         }
     }
 
-    HIPPRIM_FN static u8 byte_at(const Params& params, u64 offset) {
+    HIPPRIM_FN static u8 byte_at(const Params& params, u32 offset) {
         if (params.item_in_memory) return static_cast<const u8*>(params.item_in_memory)[offset];
         return u8(params.item[offset / 4] >> offset % 4 * 8);
     }
 
-    HIPPRIM_FN static Word16 word_at(const Params& params, u64 offset) {
+    HIPPRIM_FN static Word16 word_at(const Params& params, u32 offset) {
         Word16 word{};
         HIPPRIM_UNROLL
         for (unsigned i = 0; i < 16; ++i) {

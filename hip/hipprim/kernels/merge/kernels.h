@@ -17,20 +17,20 @@ struct SplitTwo : MapKernel {
 
     HIPPRIM_FN static void run(const Params& params, const Less& less, Shared&, GridPosition grid) {
         const u64 tile = grid.block * max_threads + thread_index();
-        const MergeLengths lengths(params);
-        if (tile * params.tile_len >= lengths.output + params.tile_len) return;
+        if (tile > params.tiles) return;
         const Key* const a = static_cast<const Key*>(params.keys.a);
         const Key* const b = static_cast<const Key*>(params.keys.b);
-        const u64 diagonal = lesser(tile * params.tile_len, lengths.output),
-                  most = lesser(diagonal, lengths.a);
-        u64 from_a = diagonal - lesser(diagonal, lengths.b);
+        const u64 a_len = length_of(params.a_length), b_len = length_of(params.b_length);
+        const u64 len = lesser(length_of(params.length), a_len + b_len);
+        const u64 diagonal = lesser(tile * params.tile_len, len), most = lesser(diagonal, a_len);
+        u64 from_a = diagonal - lesser(diagonal, b_len);
         for (u64 step = u64(1) << highest_bit((most - from_a) | 1); step; step /= 2) {
             const u64 next = from_a + step;
             if (next <= most &&
                 lies_before(a[next - 1], b[diagonal - next], true, params.flip, less))
                 from_a = next;
         }
-        *(diagonal == lengths.output ? params.last_split : params.splits + tile) = from_a;
+        params.splits[tile] = {from_a, diagonal - from_a};
     }
 };
 
@@ -53,9 +53,8 @@ struct MergeTwo {
 
     HIPPRIM_FN static void run(const Params& params, const Less& less, Shared& shared,
                                GridPosition grid) {
-        const u64 len = MergeLengths(params).output;
-        if (grid.block * (Threads * Items) >= len) return;
-        const TwoPieces pieces(params, grid.block, len);
+        const TwoPieces pieces(params, u32(grid.block));
+        if (pieces.count == 0) return;
         typename Tile::Row row;
         HIPPRIM_UNROLL
         for (unsigned i = 0; i < Items; ++i)
@@ -128,11 +127,11 @@ struct Interleave : MapKernel {
     using Functor = Nothing;
 
     HIPPRIM_FN static void run(const Params& params, Nothing, Shared&, GridPosition grid) {
-        const u64 len = MergeLengths(params).output,
-                  end = lesser<u64>((grid.block + 1) * tile, len);
+        const u64 end = lesser<u64>((grid.block + 1) * tile, params.tiles);
         for (u64 item = grid.block * tile + wave_index(); item < end;
              item += max_threads / wave_size) {
-            const TwoPieces pieces(params, item, len);
+            const TwoPieces pieces(params, u32(item));
+            if (pieces.count == 0) return;
             move(params.keys, pieces);
             move(params.values, pieces);
         }

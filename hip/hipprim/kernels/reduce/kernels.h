@@ -19,7 +19,7 @@ struct ReduceSegments {
     using T = typename Folding<Op, Output>::Type;
     using Shape = RegisterTile<Threads, Items, Transfer::vectorize, Transfer::vectorize,
                                BlockScan::warp_scan, Output>;
-    using Boundaries = TileBoundaries<Shape, 1>;
+    using Boundaries = TileBoundaries<Shape>;
     using Scan = SegmentedScan<Shape, T>;
     static constexpr unsigned max_threads = Threads, data_registers = Items * registers_of<T> + 8;
 
@@ -52,7 +52,7 @@ struct ReduceSegments {
         const Boundaries boundaries(segments, tile);
         const auto runs = [&] { return TileRuns<Shape>(params.runs, range); };
         const auto heads = with_ends<Shape>(
-            params.runs ? runs().heads() : boundaries.heads(shared.boundaries), range);
+            params.runs ? runs().heads() : boundaries.template heads<2>(shared.boundaries), range);
         const bool has_output = !(params.runs ? runs().are_none() : boundaries.are_none());
         const auto carry_into_tile = [&](const Fold<T>& fold) {
             const T carry = LookBack<T>(params.look_back).exchange(tile, fold, op, has_output);
@@ -77,7 +77,8 @@ struct ReduceSegments {
             return folding.finish();
         }
         // The launch before has written the outputs of empty segments that come from offsets.
-        boundaries.template for_each<true>([&](u64 boundary, unsigned position) {
+        boundaries.template for_each<(sizeof(T) <= 8 ? 4 : 1)>([&](u64 boundary,
+                                                                   unsigned position) {
             if (boundary > 0)
                 output[boundary - 1] = folding.output(folding.after_init(fold_before(position)));
         });

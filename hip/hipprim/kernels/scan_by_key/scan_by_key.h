@@ -18,7 +18,7 @@ struct ScanByKey {
     using Params = hipprim_scan_params;
     using Functor = OperatorAndInit<Op, Output>;
     using Shape = RegisterTile<Threads, Items, Load, Store, Algorithm, Output>;
-    using Boundaries = TileBoundaries<Shape, (Items > 32 ? 4 : 1)>;
+    using Boundaries = TileBoundaries<Shape>;
     using T = typename Folding<Op, Output>::Type;
     static constexpr bool is_monotone = std::is_same_v<Op, Sum> && std::is_floating_point_v<T>;
     using Scan = std::conditional_t<is_monotone, MonotoneSum<Shape, T>, SegmentedScan<Shape, T>>;
@@ -49,11 +49,12 @@ struct ScanByKey {
         // The keys are down to bits before the values take their registers, which lets in twice the
         // blocks to cover the look-back's waits.
         auto heads = load_segment_heads<Shape, value_bytes>(params.keys, range);
+        const Boundaries boundaries(segments, tile);
         const Input* const values = static_cast<const Input*>(params.values) + segments.start;
         auto items = widen<T>(block_load<Shape, Input>(values, range, shared.load));
-        if (params.segments.offsets.items || params.segments.row_len) {
+        if (!segments.are_one()) {
             if (uses_exchange<Load>) block_barrier();
-            heads = Boundaries(segments, tile).heads(shared.boundaries);
+            heads = boundaries.template heads<(Items > 32 ? 4 : 1)>(shared.boundaries);
         }
         heads = with_ends<Shape>(heads, range);
         const LookBack<T> look_back(params.look_back);
