@@ -1,7 +1,10 @@
 //! Graph capture and replay. The host has no graphs.
 #![cfg(any(feature = "rocm", feature = "cuda"))]
 
-use hipprim::{Error, MergeSort, Order, ScanByKey, Segments, Sort, TopK, op};
+use hipprim::{
+    Device, Error, MergeSort, Order, ScanByKey, Scatter, SegmentedSort, Segments, Sort, Stream,
+    TopK, op,
+};
 use hipprim_tests::{assert_holds, data, dirty_scratch, foreign, reference, stream};
 use jobs::frame::Frame;
 use jobs::gpu::Camera;
@@ -9,9 +12,72 @@ use jobs::gpu::Camera;
 /// One test, so that no other thread touches the runtime during the capture.
 #[test]
 fn calls_replay_on_new_data() {
+    the_first_stream_may_be_borrowed_during_a_capture();
     sorts_and_scans_replay_and_what_would_spoil_a_capture_is_refused();
     the_frame_loop_replays();
     counting_and_top_k_replay();
+    each_replay_reports_its_own_faults();
+}
+
+fn the_first_stream_may_be_borrowed_during_a_capture() {
+    let device = Device::preferred().unwrap();
+    foreign::with_capturing_stream(device.backend(), |handle| {
+        // SAFETY: the stream is never destroyed.
+        let stream = unsafe { Stream::from_raw(&device, handle).unwrap() };
+        assert!(matches!(stream.synchronize(), Err(Error::Capturing { .. })));
+    });
+}
+
+fn each_replay_reports_its_own_faults() {
+    const LEN: usize = 20_000;
+    let (stream, other) = (stream(), stream());
+    let (source, mut indices) =
+        (stream.upload(&[[1u32; 3], [2; 3]]).unwrap(), stream.zeros::<i32>(2).unwrap());
+    let (mut output, mut offsets) = (stream.zeros(2).unwrap(), stream.zeros::<u32>(3).unwrap());
+    let (falling, arch) = (Vec::from_iter((0..LEN as u32).rev()), stream.device().arch());
+    let mut keys = stream.upload(&falling).unwrap();
+    let [mut for_scatter, mut for_sort] = [
+        Scatter::new().layout::<[u32; 3]>(2, 2, arch),
+        SegmentedSort::new().layout::<u32, ()>(LEN, arch),
+    ]
+    .map(|layout| dirty_scratch(&stream, &layout.unwrap()));
+    let work = || {
+        // SAFETY: the stream outlives this wrapper of it.
+        let stream = unsafe { Stream::from_raw(stream.device(), stream.as_raw()).unwrap() };
+        let unprepared = hipprim::scatter(&stream, &source, &indices, &mut output);
+        assert!(matches!(unprepared, Err(Error::Capturing { .. })));
+        Scatter::new()
+            .scratch(&mut for_scatter)
+            .scatter(&stream, &source, &indices, &mut output)
+            .unwrap();
+        let segments = Segments::from_offsets(&offsets);
+        SegmentedSort::new().scratch(&mut for_sort).keys(&stream, segments, &mut keys).unwrap();
+    };
+    // SAFETY: the buffers live to the end.
+    let replay = unsafe { foreign::capture(&stream, work) };
+
+    for index in [5, -1] {
+        indices.copy_from_host(&[1, index]).unwrap();
+        replay();
+        let found = stream.synchronize();
+        assert!(
+            matches!(found, Err(Error::IndexOutOfRange { index: at, .. }) if at == index.into()),
+            "{found:?}"
+        );
+    }
+    indices.copy_from_host(&[1, 0]).unwrap();
+    offsets.copy_from_host(&[0, LEN as u32, 8000]).unwrap();
+    replay();
+    other.copy(&keys, &mut other.zeros(LEN).unwrap()).unwrap();
+    for waiter in [&other, &stream] {
+        assert!(matches!(waiter.synchronize(), Err(Error::BadOffset { position: 2, .. })));
+    }
+    assert_holds(&keys, &falling, "after bad offsets");
+
+    offsets.copy_from_host(&[0, 0, LEN as u32]).unwrap();
+    replay();
+    assert_holds(&output, &[[2; 3], [1; 3]], "scattered");
+    assert_holds(&keys, &Vec::from_iter(0..LEN as u32), "sorted");
 }
 
 /// What the device decided in one replay must not outlive it.

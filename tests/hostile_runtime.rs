@@ -7,6 +7,9 @@ use hipprim::{
 };
 use hipprim_tests::{assert_holds, data, foreign, reference, stream};
 
+/// The claims of the streams' fault records are never freed.
+const KEPT_FOR_FAULTS: usize = 2048;
+
 /// Uses the second device and two streams, so that every kind of runtime call is among those to fail.
 fn upload_sort_scan_download(keys: &[u16], values: &[u16]) -> Result<Vec<u16>> {
     let device = Device::rocm(1)?;
@@ -87,13 +90,9 @@ fn one_call_fails() {
     // The script stops at the first run in which the failure does not come before this line.
     eprintln!("the work is over");
     let device = Device::rocm(1).unwrap();
+    let all = device.memory_bytes() as usize - KEPT_FOR_FAULTS;
     let lost = (0..2)
-        .find_map(|_| {
-            device
-                .stream()
-                .and_then(|stream| stream.zeros::<u8>(device.memory_bytes() as usize))
-                .ok()
-        })
+        .find_map(|_| device.stream().and_then(|stream| stream.zeros::<u8>(all)).ok())
         .is_none();
     eprintln!("{}", if lost { "memory was lost" } else { "all memory is free" });
 }
@@ -104,7 +103,7 @@ fn every_stream_gives_back_its_freed_memory() {
     let [first, second] = [0; 2].map(|_| Device::rocm(0).unwrap().stream().unwrap());
     drop([&first, &second].map(|stream| stream.zeros::<u8>(3 << 20).unwrap()));
     assert_eq!([&first, &second].map(|stream| stream.freed_memory_bytes()), [3 << 20; 2]);
-    assert_eq!(first.zeros::<u8>(8 << 20).map(|all| all.len()), Ok(8 << 20));
+    assert_eq!(first.zeros::<u8>((8 << 20) - KEPT_FOR_FAULTS).map(drop), Ok(()));
 }
 
 #[test]

@@ -7,6 +7,8 @@ use hipprim::{Backend, Stream};
 
 type Handle = *mut c_void;
 
+const STRICTEST_MODE: c_int = 0;
+
 /// Declares a call that HIP and CUDA both have. The result panics on failure.
 macro_rules! runtime_call {
     ($name:ident = $hip:ident | $cuda:ident ($($parameter:ident: $type:ty),*)) => {
@@ -34,6 +36,7 @@ runtime_call!(begin_capture = hipStreamBeginCapture | cudaStreamBeginCapture(str
 runtime_call!(end_capture = hipStreamEndCapture | cudaStreamEndCapture(stream: Handle, graph: *mut Handle));
 runtime_call!(instantiate = hipGraphInstantiateWithFlags | cudaGraphInstantiateWithFlags(exec: *mut Handle, graph: Handle, flags: u64));
 runtime_call!(launch = hipGraphLaunch | cudaGraphLaunch(exec: Handle, stream: Handle));
+runtime_call!(create_stream = hipStreamCreateWithFlags | cudaStreamCreateWithFlags(stream: *mut Handle, flags: u32));
 runtime_call!(memory_info = hipMemGetInfo | cudaMemGetInfo(free: *mut usize, total: *mut usize));
 runtime_call!(get_device = hipGetDevice | cudaGetDevice(device: *mut c_int));
 
@@ -43,7 +46,6 @@ runtime_call!(get_device = hipGetDevice | cudaGetDevice(device: *mut c_int));
 ///
 /// The buffers that `work` uses must outlive the replays.
 pub unsafe fn capture(stream: &Stream, work: impl FnOnce()) -> Box<dyn Fn()> {
-    const STRICTEST_MODE: c_int = 0;
     let (backend, mut graph, mut exec) =
         (stream.device().backend(), ptr::null_mut(), ptr::null_mut());
     // SAFETY: the stream is alive, and the pointers are to locals.
@@ -56,6 +58,20 @@ pub unsafe fn capture(stream: &Stream, work: impl FnOnce()) -> Box<dyn Fn()> {
     let stream = stream.clone();
     // SAFETY: the caller keeps the buffers alive.
     Box::new(move || unsafe { launch(backend, exec, stream.as_raw()) })
+}
+
+/// Lends `work` a stream that hipprim has not seen, and that is never destroyed. It panics if `work`
+/// spoils that stream's capture.
+pub fn with_capturing_stream(backend: Backend, work: impl FnOnce(Handle)) {
+    const NON_BLOCKING: u32 = 1;
+    let (mut stream, mut graph) = (ptr::null_mut(), ptr::null_mut());
+    // SAFETY: the pointers are to locals.
+    unsafe {
+        create_stream(backend, &mut stream, NON_BLOCKING);
+        begin_capture(backend, stream, STRICTEST_MODE);
+        work(stream);
+        end_capture(backend, stream, &mut graph);
+    }
 }
 
 pub fn free_bytes(backend: Backend) -> usize {

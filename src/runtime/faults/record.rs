@@ -7,6 +7,7 @@ use std::{mem, ptr};
 use super::report;
 use crate::error::{Error, Result};
 use crate::runtime::device::Device;
+use crate::runtime::memory::Block;
 use crate::runtime::pinned::PinnedBlock;
 use crate::runtime::pool::lock;
 use crate::runtime::stream::RawStream;
@@ -115,14 +116,7 @@ impl Record {
 /// It spoils no capture, as the first stream of a program may be borrowed in the middle of one.
 fn new_slots(device: &Device) -> Result<impl Iterator<Item = Slot>> {
     let pinned = PinnedBlock::new(device, BATCH * size_of::<[u64; WORDS]>())?;
-    let claims = device.allocate_with(device.driver().calls.allocate, BATCH * size_of::<u64>())?;
-    let stream = RawStream::create(device)?;
-    // SAFETY: the claims are never freed, and the stream is destroyed only once it is idle.
-    unsafe {
-        stream.clear(claims.address, claims.bytes)?;
-        stream.wait()?;
-        stream.destroy()?;
-    }
+    let claims = new_claims(device)?;
     let words = pinned.address().cast::<[AtomicU64; WORDS]>();
     mem::forget(pinned);
     // SAFETY: the block holds that many records, is never freed, and is zeroed before it is read.
@@ -130,6 +124,25 @@ fn new_slots(device: &Device) -> Result<impl Iterator<Item = Slot>> {
         words.write_bytes(0, BATCH);
         std::slice::from_raw_parts(words, BATCH)
     };
-    let claims = claims.address.cast::<u64>();
     Ok((0..BATCH).map(move |slot| Slot { claim: claims.wrapping_add(slot), words: &words[slot] }))
+}
+
+/// They are cleared on a stream of their own, which cannot be capturing.
+fn new_claims(device: &Device) -> Result<*mut u64> {
+    let (stream, mut claims) = (RawStream::create(device)?, Block::EMPTY);
+    let mut make = || {
+        claims = device.allocate_with(device.driver().calls.allocate, BATCH * size_of::<u64>())?;
+        // SAFETY: they are freed only once the stream is idle.
+        unsafe { stream.clear(claims.address, claims.bytes)? };
+        stream.wait()
+    };
+    let made = make();
+    // SAFETY: the stream is idle, and nothing else knows of it, or of claims that were not cleared.
+    stream.once_idle(|| unsafe {
+        if made.is_err() && claims.bytes > 0 {
+            let _ = device.release(claims.address);
+        }
+        let _ = stream.destroy();
+    });
+    made.map(|()| claims.address.cast())
 }
