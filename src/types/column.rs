@@ -89,7 +89,7 @@ impl<'a> Column<'a> {
     }
 
     /// Row `i` is null if bit `first_bit + i` of `validity` is clear, counting from each byte's lowest.
-    /// Nulls tie with each other, and go first in either direction.
+    /// Nulls tie with each other, and go first in either direction. NaNs still go last.
     pub fn nulls_first(self, validity: &'a DeviceSlice<u8>, first_bit: usize) -> Self {
         Self { nulls: Some(Nulls { validity: validity.span(), first_bit, go_last: false }), ..self }
     }
