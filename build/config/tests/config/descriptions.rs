@@ -44,7 +44,7 @@ fn each_role_gets_its_own_kernels() {
     assert_eq!(
         kernels(Role::None, "", 0),
         "ChoosePasses Clear Compact CountBoundaries FindSplits GatherGroups Interleave MakeRowKeys \
-         MarkRowChanges MergeOddEven MergePath PackSegments Permute Repeat Sequence SortTiles \
+         MarkRowChanges MergeOddEven MergePath PackSegments Permute PickWinners Repeat Sequence SortTiles \
          TakeFirst TakeSamples UndoPass UndoSegments WriteCounted"
     );
 }

@@ -57,7 +57,8 @@ struct ScanByKey {
             heads = boundaries.template heads<(Items > 32 ? 4 : 1)>(shared.boundaries);
         }
         heads = with_ends<Shape>(heads, range);
-        const LookBack<T> look_back(params.look_back);
+        // Held all through the loads, the parameters would spill.
+        const LookBack<T> look_back(reread(params).look_back);
         if constexpr (is_monotone) {
             Scan::inclusive(items, heads, shared.scan, [&](const Fold<T>& fold, auto note) {
                 look_back.exchange_by_level(tile, fold, note);
@@ -69,10 +70,11 @@ struct ScanByKey {
         }
 
         Folding<Op, Output> folding{functor};
-        if (params.exclusive) Scan::make_exclusive(items, recomputed(heads), folding, shared.scan);
+        if (reread(params).exclusive)
+            Scan::make_exclusive(items, recomputed(heads), folding, shared.scan);
         const auto outputs = converted(items, [&](const T& fold) { return folding.output(fold); });
-        block_store<Shape, Output>(static_cast<Output*>(params.output) + segments.start, range,
-                                   outputs, shared.store);
+        block_store<Shape, Output>(static_cast<Output*>(reread(params).output) + segments.start,
+                                   range, outputs, shared.store);
         folding.finish();
     }
 };
