@@ -4,8 +4,8 @@ use hipprim_config::arch::Arch;
 use hipprim_config::config::{Config, Sizes};
 use hipprim_config::table::Table;
 
-use super::kernels::target;
 use crate::error::Result;
+use crate::sys::kernels::target;
 use crate::types::functor::Binding;
 
 /// The caller's config, or else those of the table that a functor was built with.

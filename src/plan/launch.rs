@@ -5,10 +5,10 @@ use std::ptr;
 
 use hipprim_config::shape::Shape;
 
-use super::kernels::{Kernel, built_in};
 use crate::error::Result;
 use crate::runtime::call::Call;
 use crate::sys::abi::{HIPPRIM_MAP_ITEMS, HIPPRIM_MAP_THREADS, hipprim_faults, hipprim_launch};
+use crate::sys::kernels::{Kernel, built_in};
 use crate::types::functor::Binding;
 
 /// For a launch that reports nothing.

@@ -3,19 +3,8 @@
 use std::ffi::c_void;
 
 use crate::error::{Error, Result};
-use crate::runtime::call::Operand;
+use crate::runtime::operand::Operand;
 use crate::runtime::slice::Span;
-
-/// Returns the length that all of `operands` have.
-pub(crate) fn equal_lengths(operands: &[Operand]) -> Result<usize> {
-    let (other, first) = operands[0];
-    match operands.iter().find(|(_, span)| span.len != first.len) {
-        Some(&(name, span)) => {
-            Err(Error::LengthMismatch { name, len: span.len, other, other_len: first.len })
-        }
-        None => Ok(first.len),
-    }
-}
 
 pub(crate) fn check_one_item(&(name, span): &Operand) -> Result<()> {
     if span.len == 1 { Ok(()) } else { Err(Error::NotOneItem { name, len: span.len }) }

@@ -1,13 +1,15 @@
 //! What every options value holds, and how it starts a call.
 
+use super::count::Count;
 use super::layout::Layout;
-use super::length::{Count, Length};
 use super::scratch::Scratch;
 use crate::error::{Error, Result};
-use crate::runtime::call::{Call, Operand};
+use crate::runtime::call::Call;
+use crate::runtime::operand::Operand;
 use crate::runtime::slice::{DeviceSlice, Span};
 use crate::runtime::stream::Stream;
 use crate::types::index::Index;
+use crate::types::length::Length;
 
 /// `L` holds the borrow of the count. It is a type and not `'s`, so that `scratch` can replace that.
 #[derive(Debug)]

@@ -6,13 +6,14 @@ use std::sync::atomic::Ordering;
 
 use bytemuck::Pod;
 
-use super::ALLOCATION_ALIGNMENT;
-use super::call::{Call, Operand};
+use super::block::Block;
+use super::call::Call;
 use super::copy::Direction;
-use super::memory::Block;
+use super::operand::Operand;
 use super::slice::{DeviceSlice, Span, deref_to_slice};
 use super::stream::Stream;
 use crate::error::{Error, Result};
+use crate::sys::alignment::ALLOCATION_ALIGNMENT;
 
 /// An array in device memory. It dereferences to [`DeviceSlice`].
 ///

@@ -6,17 +6,16 @@ use std::sync::atomic::Ordering;
 
 use super::device::Device;
 use super::driver::try_to;
+use super::operand::Operand;
 use super::slice::Span;
 use super::stream::{Queue, Stream};
 use crate::error::{Error, Result};
-
-/// An array that a call uses, with its name for errors.
-pub(crate) type Operand<'a> = (&'static str, &'a Span);
+use crate::sys::abi::hipprim_faults;
 
 /// Proof that the stream's device is current, and that its work may use the call's operands.
 pub(crate) struct Call<'a> {
     /// That of the one-line call, for errors.
-    pub(super) name: &'static str,
+    name: &'static str,
     pub(super) queue: &'a Queue,
     pub(super) is_captured: bool,
 }
@@ -78,6 +77,11 @@ fn hand_back(user: &Queue, owner: &Queue) -> Result<()> {
 impl Call<'_> {
     pub(crate) fn device(&self) -> &Device {
         &self.queue.device
+    }
+
+    /// Where a kernel reports what is wrong with `subject`, which is an operand or a functor.
+    pub(crate) fn faults_of(&self, subject: &'static str) -> hipprim_faults {
+        self.queue.faults.for_kernel(self.name, subject)
     }
 
     pub(super) fn refuse_if_capturing(&self, action: &'static str) -> Result<()> {

@@ -5,10 +5,10 @@ use std::ffi::c_void;
 use bytemuck::Pod;
 
 use super::call::Call;
+use super::operand::equal_lengths;
 use super::slice::{DeviceSlice, Span};
 use super::stream::Stream;
 use crate::error::{Error, Result};
-use crate::plan::operands::equal_lengths;
 
 /// Of a copy between the host and a device.
 #[derive(Clone, Copy, PartialEq)]

@@ -7,8 +7,8 @@ use hipprim_config::arch::{Arch, Backend};
 use super::discovery::{Description, best, descriptions};
 use super::driver::{Driver, try_to};
 use crate::error::{Error, Result};
-use crate::plan::kernels::{built_archs, built_target};
 use crate::sys::abi::hipprim_device_before;
+use crate::sys::kernels::{built_archs, built_target};
 
 /// A GPU, or the CPU standing in for one.
 ///

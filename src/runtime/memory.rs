@@ -1,35 +1,13 @@
 //! The life of a stream's memory: its buffers', and the scratch that it keeps between calls.
 
-use std::ffi::c_int;
 use std::ffi::c_void;
 use std::sync::atomic::Ordering;
-use std::{mem, ptr};
 
+use super::block::Block;
 use super::call::Call;
-use super::device::Device;
-use super::driver::try_to;
 use super::pool::{empty_pools_of, lock};
 use super::stream::{Queue, Stream};
 use crate::error::{Error, Result};
-
-/// One allocation of the runtime's. It may be larger than what it is used for.
-pub(super) struct Block {
-    pub(super) address: *mut c_void,
-    pub(super) bytes: usize,
-}
-
-// SAFETY: it is only an address, which any thread may free.
-unsafe impl Send for Block {}
-// SAFETY: as for `Send`.
-unsafe impl Sync for Block {}
-
-impl Block {
-    pub(super) const EMPTY: Self = Self { address: ptr::null_mut(), bytes: 0 };
-
-    pub(super) fn take(&mut self) -> Self {
-        mem::replace(self, Self::EMPTY)
-    }
-}
 
 impl Stream {
     /// The bytes of scratch that the stream is keeping for its next call.
@@ -137,28 +115,5 @@ impl Queue {
             // SAFETY: other streams' calls made this one wait for them, and it is idle.
             self.once_idle(|| drop(unsafe { self.device.release(block.address) }));
         }
-    }
-}
-
-type Allocate = Option<unsafe extern "C" fn(*mut *mut c_void, usize) -> c_int>;
-
-/// These expect the device to be current.
-impl Device {
-    pub(super) fn allocate_with(&self, allocate: Allocate, bytes: usize) -> Result<Block> {
-        let (driver, mut address) = (self.driver(), ptr::null_mut());
-        // SAFETY: the pointer is to a local.
-        let code = unsafe { allocate.expect("a runtime has every call")(&mut address, bytes) };
-        if code == driver.calls.out_of_memory || (code == 0 && address.is_null()) {
-            return Err(Error::OutOfMemory { device: self.to_string(), bytes });
-        }
-        driver.check("allocate", code).map(|()| Block { address, bytes })
-    }
-
-    /// # Safety
-    ///
-    /// `address` is that of a block, the work on it has finished, and nothing will use it again.
-    pub(super) unsafe fn release(&self, address: *mut c_void) -> Result<()> {
-        // SAFETY: passed on to the caller.
-        unsafe { try_to!("free memory", self.driver(), release(address)) }
     }
 }

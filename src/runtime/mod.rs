@@ -1,5 +1,6 @@
 //! Devices, streams, events and memory.
 
+mod block;
 pub(crate) mod buffer;
 pub(crate) mod call;
 mod copy;
@@ -9,12 +10,11 @@ mod driver;
 pub(crate) mod event;
 mod faults;
 mod memory;
+pub(crate) mod operand;
 pub(crate) mod pinned;
 mod pool;
+mod raw_stream;
 pub(crate) mod slice;
 mod staging;
 pub(crate) mod stream;
 pub(crate) mod view;
-
-/// What HIP, CUDA and our host back end all align an allocation to.
-pub(crate) const ALLOCATION_ALIGNMENT: usize = 256;

@@ -1,6 +1,5 @@
 //! Host memory that a GPU copies to and from without the CPU.
 
-use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::ops::RangeBounds;
 use std::slice;
@@ -10,53 +9,17 @@ use std::{fmt, mem};
 
 use bytemuck::Pod;
 
-use super::ALLOCATION_ALIGNMENT;
+use super::block::PinnedBlock;
 use super::buffer::bytes_for;
 use super::copy::Direction;
-use super::device::Device;
-use super::driver::try_to;
 use super::event::Marker;
 use super::faults::Ticket;
-use super::memory::Block;
+use super::operand::equal_lengths;
 use super::pool::lock;
 use super::slice::{DeviceSlice, Span};
 use super::stream::Stream;
-use crate::error::{Error, Result};
-use crate::plan::operands::equal_lengths;
-
-/// Its owner must see that no copy is in flight when it is dropped.
-pub(super) struct PinnedBlock {
-    device: Device,
-    block: Block,
-}
-
-impl PinnedBlock {
-    /// `device` must be current. The memory may hold anything.
-    pub(super) fn new(device: &Device, bytes: usize) -> Result<Self> {
-        let block = device.allocate_with(device.driver().calls.allocate_pinned, bytes).map_err(
-            |error| match error {
-                Error::OutOfMemory { .. } => {
-                    Error::OutOfMemory { device: "pinned host memory".into(), bytes }
-                }
-                other => other,
-            },
-        )?;
-        Ok(Self { device: device.clone(), block })
-    }
-
-    pub(super) fn address(&self) -> *mut c_void {
-        self.block.address
-    }
-}
-
-impl Drop for PinnedBlock {
-    fn drop(&mut self) {
-        // SAFETY: this is its only record.
-        let _ = self.device.while_current(|| unsafe {
-            try_to!("free memory", self.device.driver(), release_pinned(self.block.address))
-        });
-    }
-}
+use crate::error::Result;
+use crate::sys::alignment::ALLOCATION_ALIGNMENT;
 
 /// An array in host memory whose copies run at the link's full speed, and don't wait.
 ///

@@ -6,9 +6,9 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
+use super::block::Block;
 use super::device::Device;
-use super::memory::Block;
-use super::stream::RawStream;
+use super::raw_stream::RawStream;
 use crate::error::{Error, Result};
 
 const DEFAULT_BOUND: usize = 256 << 20;

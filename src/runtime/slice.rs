@@ -11,7 +11,6 @@ use std::{fmt, ptr};
 use bytemuck::Pod;
 
 use super::stream::Stream;
-use super::view::{View, ViewMut};
 use crate::error::{Error, Result};
 
 /// Items in device memory, with their type erased.
@@ -57,7 +56,7 @@ impl Span {
         self.is_exposed.iter().for_each(|flag| flag.store(true, Ordering::Relaxed));
     }
 
-    fn cast<U>(&self) -> Result<Self> {
+    pub(super) fn cast<U>(&self) -> Result<Self> {
         let (bytes, address, item_bytes) = (self.bytes(), self.address.addr(), size_of::<U>());
         let len = if item_bytes == self.item_bytes {
             Some(self.len)
@@ -72,7 +71,7 @@ impl Span {
         }
     }
 
-    fn get(&self, range: &impl RangeBounds<usize>) -> Option<Self> {
+    pub(super) fn get(&self, range: &impl RangeBounds<usize>) -> Option<Self> {
         // A slice of nothings checks a range just as any other would.
         let bounds = (range.start_bound().cloned(), range.end_bound().cloned());
         let len = [(); usize::MAX][..self.len].get(bounds)?.len();
@@ -101,7 +100,7 @@ impl Span {
     }
 }
 
-/// Items in device memory: to [`Buffer`](crate::Buffer), [`View`] and [`ViewMut`] what `[T]` is to
+/// Items in device memory: to [`Buffer`](crate::Buffer), [`View`](crate::View) and [`ViewMut`](crate::ViewMut) what `[T]` is to
 /// `Vec<T>`. All three dereference to it, so a call that takes one takes any.
 // It is unsized, so that `mem::swap` cannot trade a buffer's memory for a view's.
 #[repr(transparent)]
@@ -152,64 +151,6 @@ impl<T: Pod> DeviceSlice<T> {
     /// The device address, for your own kernels to write on [`stream`](Self::stream).
     pub fn as_mut_ptr(&mut self) -> *mut c_void {
         self.as_ptr().cast_mut()
-    }
-
-    /// The same bytes as items of another type. They must make whole, aligned items.
-    ///
-    /// ```
-    /// let stream = hipprim::Device::preferred()?.stream()?;
-    /// let points = stream.upload(&[[1.0f32, 2.0], [3.0, 4.0]])?;
-    /// assert_eq!(points.cast::<f32>()?.to_vec()?, [1.0, 2.0, 3.0, 4.0]);
-    /// assert!(points.cast::<[f32; 3]>().is_err());
-    /// # Ok::<(), hipprim::Error>(())
-    /// ```
-    pub fn cast<U: Pod>(&self) -> Result<View<'_, U>> {
-        self.span().cast::<U>().map(View::new)
-    }
-
-    /// Like [`cast`](Self::cast), but writable.
-    pub fn cast_mut<U: Pod>(&mut self) -> Result<ViewMut<'_, U>> {
-        self.span().cast::<U>().map(ViewMut::new)
-    }
-
-    /// A view of part of the items.
-    ///
-    /// # Panics
-    ///
-    /// If the range is out of bounds.
-    #[track_caller]
-    pub fn slice(&self, range: impl RangeBounds<usize>) -> View<'_, T> {
-        View::new(self.span().index(&range))
-    }
-
-    /// A writable view of part of the items.
-    ///
-    /// # Panics
-    ///
-    /// If the range is out of bounds.
-    #[track_caller]
-    pub fn slice_mut(&mut self, range: impl RangeBounds<usize>) -> ViewMut<'_, T> {
-        ViewMut::new(self.span().index(&range))
-    }
-
-    /// Like [`slice`](Self::slice), but `None` if the range is out of bounds.
-    pub fn get(&self, range: impl RangeBounds<usize>) -> Option<View<'_, T>> {
-        self.span().get(&range).map(View::new)
-    }
-
-    /// Like [`slice_mut`](Self::slice_mut), but `None` if the range is out of bounds.
-    pub fn get_mut(&mut self, range: impl RangeBounds<usize>) -> Option<ViewMut<'_, T>> {
-        self.span().get(&range).map(ViewMut::new)
-    }
-
-    /// Writable views of the items before `middle`, and of the rest.
-    ///
-    /// # Panics
-    ///
-    /// If `middle` is above the length.
-    #[track_caller]
-    pub fn split_at_mut(&mut self, middle: usize) -> (ViewMut<'_, T>, ViewMut<'_, T>) {
-        (ViewMut::new(self.span().index(&(..middle))), ViewMut::new(self.span().index(&(middle..))))
     }
 }
 

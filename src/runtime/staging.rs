@@ -8,9 +8,9 @@ use std::thread;
 
 use hipprim_config::arch::Backend;
 
+use super::block::PinnedBlock;
 use super::call::Call;
 use super::copy::Direction;
-use super::pinned::PinnedBlock;
 use super::pool::lock;
 use super::slice::Span;
 use crate::error::{Error, Result};

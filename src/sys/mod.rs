@@ -1,9 +1,11 @@
-//! The raw layer: the C ABI, and each back end's table of runtime calls.
+//! The raw layer: the C ABI, the compiled kernels, and each back end's table of runtime calls.
 
 #[allow(dead_code, missing_docs, non_camel_case_types, clippy::all)]
 pub(crate) mod abi;
+pub(crate) mod alignment;
 #[cfg(feature = "host")]
 pub(crate) mod host;
+pub(crate) mod kernels;
 
 use hipprim_config::arch::Backend;
 

@@ -11,7 +11,7 @@ use super::index::{Index, IndexType};
 use super::key::Key;
 use super::order::Order;
 use crate::error::{Error, Result};
-use crate::runtime::call::Operand;
+use crate::runtime::operand::Operand;
 use crate::runtime::slice::{DeviceSlice, Span};
 
 /// One column of an [`argsort_columns`](crate::argsort_columns) or a

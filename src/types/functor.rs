@@ -4,7 +4,7 @@ use std::ffi::c_void;
 
 use bytemuck::Pod;
 
-use crate::plan::kernels::KernelSet;
+use crate::sys::kernels::KernelSet;
 
 /// Vouches for a C++ functor. Implement it for the functor's Rust twin, which holds its state.
 /// [`functors`](crate::functors) implements it for those written in Rust.

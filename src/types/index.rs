@@ -6,9 +6,9 @@ use std::ptr;
 use super::functor::Binding;
 use super::key::Key;
 use crate::error::{Error, Result};
-use crate::plan::kernels::built_in;
 use crate::runtime::slice::DeviceSlice;
 use crate::sys::abi::hipprim_indices;
+use crate::sys::kernels::built_in;
 
 /// The type of indices, counts and segment ids: `u32`, `u64`, `i32` or `i64`.
 ///

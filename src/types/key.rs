@@ -3,14 +3,14 @@
 use bytemuck::Pod;
 use half::{bf16, f16};
 
-use crate::plan::kernels::KernelSet;
-use crate::plan::kernels::built_in::*;
+use crate::sys::kernels::KernelSet;
+use crate::sys::kernels::built_in::*;
 
 /// A key with a built-in order and equality: an 8- to 128-bit integer, `f16`, `bf16`, `f32` or `f64`.
 pub trait Key: Pod + sealed::Key {}
 
 pub(crate) mod sealed {
-    use crate::plan::kernels::KernelSet;
+    use crate::sys::kernels::KernelSet;
 
     pub trait Key {
         const ORDER: &'static KernelSet;

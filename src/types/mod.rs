@@ -4,6 +4,7 @@ pub(crate) mod column;
 pub(crate) mod functor;
 pub(crate) mod index;
 pub(crate) mod key;
+pub(crate) mod length;
 pub mod op;
 pub(crate) mod order;
 pub(crate) mod segments;

@@ -7,7 +7,7 @@ use half::{bf16, f16};
 
 use super::functor::{Binding, Equality, Operator};
 use super::key::Key;
-use crate::plan::kernels::built_in::*;
+use crate::sys::kernels::built_in::*;
 
 /// Addition. Integers wrap. `f16` and `bf16` are added in `f32`, and rounded once, on output.
 ///

@@ -4,10 +4,10 @@ use std::ptr;
 
 use super::index::{Index, IndexType, NO_INDICES};
 use crate::error::{Error, Result};
-use crate::plan::length::Length;
-use crate::runtime::call::Operand;
+use crate::runtime::operand::Operand;
 use crate::runtime::slice::{DeviceSlice, Span};
 use crate::sys::abi::hipprim_segments;
+use crate::types::length::Length;
 
 /// The segments that a scan, a reduction, a sort or a top-k works within.
 ///

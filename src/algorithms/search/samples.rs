@@ -4,12 +4,12 @@ use hipprim_config::algorithms::search::TAKE_SAMPLES;
 
 use crate::error::Result;
 use crate::plan::layout::Layout;
-use crate::plan::length::Length;
 use crate::plan::operands::Words;
 use crate::plan::scratch::{LayoutBuilder, Scratch, Slot};
 use crate::runtime::call::Call;
 use crate::runtime::slice::Span;
 use crate::sys::abi::{HIPPRIM_MAP_THREADS, hipprim_sorted_keys, hipprim_take_samples_params};
+use crate::types::length::Length;
 
 /// A level with fewer would leave no room before it for the next.
 const FEWEST_IN_LEVEL: usize = 512;

@@ -5,14 +5,14 @@ use std::ptr;
 
 use hipprim_config::config::Sizes;
 
-use crate::algorithms::merge_sort::scratch::PassSlots;
+use super::slots::PassSlots;
 use crate::error::Result;
-use crate::plan::kernels::Kernel;
-use crate::plan::length::Length;
 use crate::plan::scratch::Scratch;
 use crate::runtime::call::Call;
 use crate::sys::abi::hipprim_key_table;
+use crate::sys::kernels::Kernel;
 use crate::types::functor::Binding;
+use crate::types::length::Length;
 
 /// Null `keys_out` drops the keys, and null `values_in` stands for 0, 1, 2 and so on.
 #[derive(Clone, Copy)]

@@ -10,21 +10,21 @@ use hipprim_config::config::Sizes;
 
 use super::counting::Counting;
 use super::job::{Arrays, Job};
-use crate::algorithms::merge_sort::launches::{Kernels, Launches};
-use crate::algorithms::merge_sort::merge_tree::most_splits;
-use crate::algorithms::merge_sort::scratch::PassSlots;
-use crate::algorithms::segmented_sort::launches::SegmentTiles;
-use crate::algorithms::sequence::launch_sequence;
+use super::merging::merge_tree::most_splits;
+use super::merging::{Kernels, Launches};
+use super::segments::SegmentTiles;
+use super::slots::PassSlots;
+use crate::algorithms::map::launch_sequence;
 use crate::error::Result;
 use crate::plan::configs::Configs;
 use crate::plan::layout::Layout;
-use crate::plan::length::Length;
 use crate::plan::operands::Array;
 use crate::plan::scratch::{LayoutBuilder, Scratch, Slot};
 use crate::runtime::call::Call;
 use crate::sys::abi::{hipprim_key_table, hipprim_segments};
 use crate::types::functor::Binding;
 use crate::types::index::IndexType;
+use crate::types::length::Length;
 
 /// What goes with the keys.
 #[derive(Clone, Copy)]

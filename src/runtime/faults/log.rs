@@ -10,7 +10,7 @@ use super::record::{Record, Stretch};
 use crate::error::Result;
 use crate::runtime::device::Device;
 use crate::runtime::pool::lock;
-use crate::runtime::stream::RawStream;
+use crate::runtime::raw_stream::RawStream;
 
 /// A point in a stream's work. A wait for one ticket is a wait for all earlier ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

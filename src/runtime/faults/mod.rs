@@ -9,9 +9,8 @@ mod report;
 
 use std::sync::{Arc, Mutex};
 
-use super::call::Call;
 use super::pool::lock;
-use super::stream::RawStream;
+use super::raw_stream::RawStream;
 use crate::error::Result;
 use crate::sys::abi::hipprim_faults;
 
@@ -35,16 +34,14 @@ impl Log {
         Ok(log)
     }
 
+    /// Where a kernel of the call `name` reports what is wrong with `subject`.
+    pub(super) fn for_kernel(&self, name: &'static str, subject: &'static str) -> hipprim_faults {
+        self.record.for_site(report::site_number(name, subject))
+    }
+
     /// For a stream that is idle, and about to be destroyed.
     pub(super) fn close(&self, stream: &RawStream) {
         lock(&LOGS).retain(|(known, _)| known != stream);
         self.record.retire(stream);
-    }
-}
-
-impl Call<'_> {
-    /// Where a kernel reports what is wrong with `subject`, which is an operand or a functor.
-    pub(crate) fn faults_of(&self, subject: &'static str) -> hipprim_faults {
-        self.queue.faults.record.for_site(report::site_number(self.name, subject))
     }
 }

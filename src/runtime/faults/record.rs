@@ -6,11 +6,11 @@ use std::{mem, ptr};
 
 use super::report;
 use crate::error::{Error, Result};
+use crate::runtime::block::Block;
+use crate::runtime::block::PinnedBlock;
 use crate::runtime::device::Device;
-use crate::runtime::memory::Block;
-use crate::runtime::pinned::PinnedBlock;
 use crate::runtime::pool::lock;
-use crate::runtime::stream::RawStream;
+use crate::runtime::raw_stream::RawStream;
 use crate::sys::abi::{HIPPRIM_FAULT_WORDS, hipprim_faults};
 
 const WORDS: usize = HIPPRIM_FAULT_WORDS as usize;

@@ -5,10 +5,12 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
-use super::OUT_OF_MEMORY;
 use super::block::{BlockRunner, Body};
 use super::stacks::Stacks;
 use crate::sys::abi::hipprim_launch;
+
+/// The code of a launch or an allocation that finds no memory.
+pub(super) const OUT_OF_MEMORY: c_int = 2;
 
 pub(super) static CORES: LazyLock<usize> =
     LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));

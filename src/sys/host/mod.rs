@@ -11,10 +11,9 @@ use std::time::Instant;
 
 pub(crate) use grid::run_grid;
 
+use self::grid::OUT_OF_MEMORY;
 use super::abi::{hipprim_device_before, hipprim_device_info, hipprim_runtime};
-use crate::runtime::ALLOCATION_ALIGNMENT;
-
-const OUT_OF_MEMORY: c_int = 2;
+use crate::sys::alignment::ALLOCATION_ALIGNMENT;
 
 /// A stream's handle is only a number, by which its faults are kept apart from other streams'.
 static NEXT_STREAM: AtomicUsize = AtomicUsize::new(1);

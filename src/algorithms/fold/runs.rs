@@ -1,0 +1,282 @@
+//! The calls that make one item for each run of equal neighbouring keys.
+
+use bytemuck::Pod;
+use hipprim_config::arch::Arch;
+
+use super::reduction::{Groups, ReduceArrays, Reduction};
+use crate::algorithms::select::KeyHeads;
+use crate::algorithms::select::{Compaction, Excess, count_operand, runs_of};
+use crate::error::Result;
+use crate::plan::layout::Layout;
+use crate::plan::operands::{MAX_TILED_ITEM_BYTES, check_item_size};
+use crate::plan::options::with_exact_outputs;
+use crate::plan::options::{Options, shared_options};
+use crate::plan::scratch::LayoutBuilder;
+use crate::runtime::buffer::Buffer;
+use crate::runtime::operand::{Operand, equal_lengths};
+use crate::runtime::slice::DeviceSlice;
+use crate::runtime::stream::Stream;
+use crate::sys::abi::{hipprim_compact_params, hipprim_indices};
+use crate::types::functor::{Equality, Operator};
+use crate::types::index::{Index, IndexType, NO_INDICES, indices_of};
+use crate::types::key::Key;
+use crate::types::op;
+
+/// Waits for the first key of each run. [`Runs`] does not wait.
+///
+/// ```
+/// let stream = hipprim::Device::preferred()?.stream()?;
+/// let keys = stream.upload(&[7, 7, 3, 7])?;
+/// assert_eq!(hipprim::unique(&stream, &keys)?.to_vec()?, [7, 3, 7]);
+/// # Ok::<(), hipprim::Error>(())
+/// ```
+pub fn unique<K: Key>(stream: &Stream, keys: &DeviceSlice<K>) -> Result<Buffer<K>> {
+    with_exact_outputs(stream, |len, count| {
+        let mut firsts = stream.zeros(len)?;
+        Runs::new().truncate().unique(stream, keys, &mut firsts, count).map(|()| firsts)
+    })
+}
+
+/// Waits for the first key and the length of each run.
+///
+/// ```
+/// let stream = hipprim::Device::preferred()?.stream()?;
+/// let keys = stream.upload(&[7, 7, 3, 7])?;
+/// let (keys, lengths) = hipprim::run_length_encode::<_, u32>(&stream, &keys)?;
+/// assert_eq!((keys.to_vec()?, lengths.to_vec()?), (vec![7, 3, 7], vec![2, 1, 1]));
+/// # Ok::<(), hipprim::Error>(())
+/// ```
+pub fn run_length_encode<K: Key, I: Index>(
+    stream: &Stream,
+    keys: &DeviceSlice<K>,
+) -> Result<(Buffer<K>, Buffer<I>)> {
+    with_exact_outputs(stream, |len, count| {
+        let (mut firsts, mut lengths) = (stream.zeros(len)?, stream.zeros(len)?);
+        Runs::new()
+            .truncate()
+            .lengths(stream, keys, &mut firsts, &mut lengths, count)
+            .map(|()| (firsts, lengths))
+    })
+}
+
+/// Waits for the first key of each run, and the fold of its values.
+///
+/// ```
+/// let stream = hipprim::Device::preferred()?.stream()?;
+/// let (keys, values) = (stream.upload(&[7, 7, 3])?, stream.upload(&[1.0f32, 2.0, 4.0])?);
+/// let (keys, sums) = hipprim::reduce_by_key(&stream, &keys, &values, hipprim::op::Sum)?;
+/// assert_eq!((keys.to_vec()?, sums.to_vec()?), (vec![7, 3], vec![3.0, 4.0]));
+/// # Ok::<(), hipprim::Error>(())
+/// ```
+pub fn reduce_by_key<K: Key, V: Pod, O: Operator<V> + Copy>(
+    stream: &Stream,
+    keys: &DeviceSlice<K>,
+    values: &DeviceSlice<V>,
+    op: O,
+) -> Result<(Buffer<K>, Buffer<O::Output>)> {
+    with_exact_outputs(stream, |len, count| {
+        let (mut firsts, mut folds) = (stream.zeros(len)?, stream.zeros(len)?);
+        Runs::new()
+            .truncate()
+            .reduce(stream, keys, values, &mut firsts, &mut folds, count, op)
+            .map(|()| (firsts, folds))
+    })
+}
+
+/// The calls that make an item for each run of equal keys, with their equality, scratch and length.
+///
+/// Each leaves the number of runs in `count`, one item on the device. Its outputs have one length,
+/// which may be any. If they are too short, the stream's next wait returns
+/// [`Error::OutputTooShort`](crate::Error::OutputTooShort).
+///
+/// ```
+/// use hipprim::{Device, Runs};
+///
+/// let stream = Device::preferred()?.stream()?;
+/// let keys = stream.upload(&[7, 7, 3, 7])?;
+/// let (mut firsts, mut count) = (stream.zeros(2)?, stream.zeros::<u32>(1)?);
+/// Runs::new().truncate().unique(&stream, &keys, &mut firsts, &mut count)?;
+/// assert_eq!((firsts.to_vec()?, count.to_vec()?), (vec![7, 3], vec![3]));
+/// # Ok::<(), hipprim::Error>(())
+/// ```
+#[derive(Debug, Default)]
+#[must_use]
+pub struct Runs<'s, E = op::Equal, L = ()> {
+    equality: E,
+    excess: Excess,
+    options: Options<'s, (), L>,
+}
+
+shared_options!(Runs { equality: E, excess });
+
+impl Runs<'_> {
+    /// With the built-in equality, and the stream's scratch.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+impl<'s, E, L> Runs<'s, E, L> {
+    /// Finds runs with your own [`Equality`].
+    pub fn equality<F>(self, equality: F) -> Runs<'s, F, L> {
+        Runs { equality, excess: self.excess, options: self.options }
+    }
+
+    /// Keeps only the runs that fit in the outputs, with no error. `count` still counts all.
+    pub fn truncate(self) -> Self {
+        Self { excess: Excess::IsDropped, ..self }
+    }
+
+    /// As [`unique`](crate::unique).
+    pub fn unique<K: Pod, I: Index>(
+        &mut self,
+        stream: &Stream,
+        keys: &DeviceSlice<K>,
+        keys_out: &mut DeviceSlice<K>,
+        count: &mut DeviceSlice<I>,
+    ) -> Result<()>
+    where
+        E: Equality<K>,
+    {
+        self.encode(stream, keys, &[("keys_out", keys_out.span())], NO_INDICES, count)
+    }
+
+    /// As [`run_length_encode`](crate::run_length_encode).
+    pub fn lengths<K: Pod, J: Index, I: Index>(
+        &mut self,
+        stream: &Stream,
+        keys: &DeviceSlice<K>,
+        keys_out: &mut DeviceSlice<K>,
+        lengths: &mut DeviceSlice<J>,
+        count: &mut DeviceSlice<I>,
+    ) -> Result<()>
+    where
+        E: Equality<K>,
+    {
+        IndexType::of::<J>().check_holds(keys.len())?;
+        let outputs = [("keys_out", keys_out.span()), ("lengths", lengths.span())];
+        self.encode(stream, keys, &outputs, indices_of(lengths), count)
+    }
+
+    /// As [`reduce_by_key`](crate::reduce_by_key).
+    #[allow(clippy::too_many_arguments)]
+    pub fn reduce<K: Pod, V: Pod, O: Operator<V>, I: Index>(
+        &mut self,
+        stream: &Stream,
+        keys: &DeviceSlice<K>,
+        values: &DeviceSlice<V>,
+        keys_out: &mut DeviceSlice<K>,
+        values_out: &mut DeviceSlice<O::Output>,
+        count: &mut DeviceSlice<I>,
+        op: O,
+    ) -> Result<()>
+    where
+        E: Equality<K>,
+    {
+        let operands = [
+            ("keys", keys.span()),
+            ("values", values.span()),
+            ("keys_out", keys_out.span()),
+            ("values_out", values_out.span()),
+            count_operand(count, keys.len())?,
+        ];
+        let len = equal_lengths(&operands[..2])?;
+        let room = equal_lengths(&operands[2..4])?.min(len);
+        let mut parts = LayoutBuilder::new();
+        let (heads, compaction) = self.lay_out::<K>(&mut parts, len, stream.device().arch())?;
+        let reduction = Reduction::new(&mut parts, &op, len, stream.device().arch())?;
+        let marks = compaction.lay_out_marks(&mut parts);
+        let (length, count) = (self.options.length(len), indices_of(count));
+
+        // SAFETY: the inputs have `len` items. The outputs are borrowed mutably and have room for
+        // `room` runs. Each of the reduction's tiles lies within one of the compaction's.
+        self.options.run(
+            stream,
+            "reduce_by_key",
+            &operands,
+            &parts.finish(len)?,
+            |call, scratch| unsafe {
+                let ranked = scratch.bytes_at(marks).cast();
+                let runs = runs_of(heads.find(call, scratch, keys.address(), length)?, length)
+                    .moving(keys.span(), keys_out.span());
+                let faults = self.excess.faults(call, "keys_out");
+                compaction.run(
+                    call,
+                    scratch,
+                    hipprim_compact_params { ranked, count, faults, ..runs },
+                )?;
+                let (values, output) = (values.address(), values_out.address());
+                let groups = Groups::Runs { marks: ranked, room };
+                reduction.run(call, scratch, ReduceArrays { groups, values, output, length })
+            },
+        )
+    }
+
+    /// The scratch for [`unique`](Self::unique) and [`lengths`](Self::lengths). No device is needed.
+    pub fn layout<K: Pod>(&self, len: usize, arch: &Arch) -> Result<Layout>
+    where
+        E: Equality<K>,
+    {
+        let mut parts = LayoutBuilder::new();
+        self.lay_out::<K>(&mut parts, len, arch)?;
+        parts.finish(len)
+    }
+
+    /// The scratch for [`reduce`](Self::reduce).
+    pub fn reduce_layout<K: Pod, V: Pod>(
+        &self,
+        op: impl Operator<V>,
+        len: usize,
+        arch: &Arch,
+    ) -> Result<Layout>
+    where
+        E: Equality<K>,
+    {
+        let mut parts = LayoutBuilder::new();
+        let (_, compaction) = self.lay_out::<K>(&mut parts, len, arch)?;
+        Reduction::new(&mut parts, &op, len, arch)?;
+        compaction.lay_out_marks(&mut parts);
+        parts.finish(len)
+    }
+
+    fn lay_out<K: Pod>(
+        &self,
+        parts: &mut LayoutBuilder,
+        len: usize,
+        arch: &Arch,
+    ) -> Result<(KeyHeads<'_>, Compaction)>
+    where
+        E: Equality<K>,
+    {
+        check_item_size("keys", size_of::<K>(), MAX_TILED_ITEM_BYTES)?;
+        let compaction = Compaction::new(parts, len, arch)?;
+        Ok((KeyHeads::new(parts, self.equality.binding(), size_of::<K>(), len), compaction))
+    }
+
+    /// `outputs` are the keys and perhaps the `lengths`, which the public caller holds mutably.
+    fn encode<K: Pod, I: Index>(
+        &self,
+        stream: &Stream,
+        keys: &DeviceSlice<K>,
+        outputs: &[Operand],
+        lengths: hipprim_indices,
+        count: &DeviceSlice<I>,
+    ) -> Result<()>
+    where
+        E: Equality<K>,
+    {
+        equal_lengths(outputs)?;
+        let (len, length) = (keys.len(), self.options.length(keys.len()));
+        let operands = [outputs, &[("keys", keys.span()), count_operand(count, len)?]].concat();
+        let mut parts = LayoutBuilder::new();
+        let (heads, compaction) = self.lay_out::<K>(&mut parts, len, stream.device().arch())?;
+        let name = if outputs.len() == 1 { "unique" } else { "run_length_encode" };
+        // SAFETY: the layout is for `len` keys, and the outputs have equal room.
+        self.options.run(stream, name, &operands, &parts.finish(len)?, |call, scratch| unsafe {
+            let runs = runs_of(heads.find(call, scratch, keys.address(), length)?, length)
+                .moving(keys.span(), outputs[0].1);
+            let (count, faults) = (indices_of(count), self.excess.faults(call, "keys_out"));
+            compaction.run(call, scratch, hipprim_compact_params { lengths, count, faults, ..runs })
+        })
+    }
+}

@@ -1,0 +1,242 @@
+//! Scans of a whole slice, or within segments.
+
+use std::ptr;
+
+use bytemuck::Pod;
+use hipprim_config::arch::Arch;
+use hipprim_config::config::Sizes;
+
+use super::scan_plan::{ScanArrays, ScanPlan};
+use crate::error::Result;
+use crate::plan::boundaries::{Also, Boundaries, NO_VERDICTS, Verdicts};
+use crate::plan::layout::Layout;
+use crate::plan::look_back::LookBack;
+use crate::plan::options::{Options, shared_options};
+use crate::plan::scratch::LayoutBuilder;
+use crate::runtime::operand::equal_lengths;
+use crate::runtime::slice::{DeviceSlice, Span};
+use crate::runtime::stream::Stream;
+use crate::sys::abi::hipprim_key_column;
+use crate::types::functor::{Binding, Operator, output_bytes};
+use crate::types::segments::Segments;
+
+/// Writes, for each item, the fold of the values up to and including its own. [`Scan`] has the other forms.
+///
+/// ```
+/// let stream = hipprim::Device::preferred()?.stream()?;
+/// let (values, mut totals) = (stream.upload(&[200u8, 100, 1])?, stream.zeros(3)?);
+/// hipprim::inclusive_scan(&stream, &values, &mut totals, hipprim::op::WideSum)?;
+/// assert_eq!(totals.to_vec()?, [200u64, 300, 301]);
+/// # Ok::<(), hipprim::Error>(())
+/// ```
+pub fn inclusive_scan<V: Pod, O: Operator<V>>(
+    stream: &Stream,
+    values: &DeviceSlice<V>,
+    output: &mut DeviceSlice<O::Output>,
+    op: O,
+) -> Result<()> {
+    Scan::new().inclusive(stream, Segments::ONE, values, output, op)
+}
+
+/// Writes, for each item, the fold of `init` and the values before its own.
+///
+/// ```
+/// let stream = hipprim::Device::preferred()?.stream()?;
+/// let (counts, mut offsets) = (stream.upload(&[2u32, 0, 3])?, stream.zeros(3)?);
+/// hipprim::exclusive_scan(&stream, &counts, &mut offsets, 0, hipprim::op::Sum)?;
+/// assert_eq!(offsets.to_vec()?, [0, 2, 2]);
+/// # Ok::<(), hipprim::Error>(())
+/// ```
+pub fn exclusive_scan<V: Pod, O: Operator<V>>(
+    stream: &Stream,
+    values: &DeviceSlice<V>,
+    output: &mut DeviceSlice<O::Output>,
+    init: O::Output,
+    op: O,
+) -> Result<()> {
+    Scan::new().exclusive(stream, Segments::ONE, values, output, init, op)
+}
+
+/// An [`inclusive_scan`] that starts afresh in each segment.
+///
+/// ```
+/// let stream = hipprim::Device::preferred()?.stream()?;
+/// let (values, mut totals) = (stream.upload(&[1, 2, 3, 4])?, stream.zeros(4)?);
+/// let rows = hipprim::Segments::of_len(2);
+/// hipprim::segmented_inclusive_scan(&stream, rows, &values, &mut totals, hipprim::op::Sum)?;
+/// assert_eq!(totals.to_vec()?, [1, 3, 3, 7]);
+/// # Ok::<(), hipprim::Error>(())
+/// ```
+pub fn segmented_inclusive_scan<V: Pod, O: Operator<V>>(
+    stream: &Stream,
+    segments: Segments,
+    values: &DeviceSlice<V>,
+    output: &mut DeviceSlice<O::Output>,
+    op: O,
+) -> Result<()> {
+    Scan::new().inclusive(stream, segments, values, output, op)
+}
+
+/// An [`exclusive_scan`] that starts from `init` in each segment.
+///
+/// ```
+/// let stream = hipprim::Device::preferred()?.stream()?;
+/// let (values, mut totals) = (stream.upload(&[1, 2, 3, 4])?, stream.zeros(4)?);
+/// let rows = hipprim::Segments::of_len(2);
+/// hipprim::segmented_exclusive_scan(&stream, rows, &values, &mut totals, 10, hipprim::op::Sum)?;
+/// assert_eq!(totals.to_vec()?, [10, 11, 10, 13]);
+/// # Ok::<(), hipprim::Error>(())
+/// ```
+pub fn segmented_exclusive_scan<V: Pod, O: Operator<V>>(
+    stream: &Stream,
+    segments: Segments,
+    values: &DeviceSlice<V>,
+    output: &mut DeviceSlice<O::Output>,
+    init: O::Output,
+    op: O,
+) -> Result<()> {
+    Scan::new().exclusive(stream, segments, values, output, init, op)
+}
+
+/// A scan within [`Segments`], with its scratch and length.
+///
+/// The earlier operand is always on the operator's left. Float results have the same bits on every
+/// run with the same device.
+///
+/// ```
+/// use hipprim::{Device, Scan, Segments, op};
+///
+/// let stream = Device::preferred()?.stream()?;
+/// let (mut values, count) = (stream.upload(&[1, 2, 3, 4])?, stream.upload(&[3u32])?);
+/// Scan::new().len_from(&count).inclusive_in_place(&stream, Segments::ONE, &mut values, op::Sum)?;
+/// assert_eq!(values.to_vec()?, [1, 3, 6, 4]);
+/// # Ok::<(), hipprim::Error>(())
+/// ```
+#[derive(Debug, Default)]
+#[must_use]
+pub struct Scan<'s, L = ()> {
+    options: Options<'s, (), L>,
+}
+
+shared_options!(Scan);
+
+impl Scan<'_> {
+    /// With the stream's scratch.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+impl<L> Scan<'_, L> {
+    /// As [`segmented_inclusive_scan`](crate::segmented_inclusive_scan).
+    pub fn inclusive<V: Pod, O: Operator<V>>(
+        &mut self,
+        stream: &Stream,
+        segments: Segments,
+        values: &DeviceSlice<V>,
+        output: &mut DeviceSlice<O::Output>,
+        op: O,
+    ) -> Result<()> {
+        self.scan(stream, segments, [values.span(), output.span()], None, op.binding())
+    }
+
+    /// As [`segmented_exclusive_scan`](crate::segmented_exclusive_scan).
+    pub fn exclusive<V: Pod, O: Operator<V>>(
+        &mut self,
+        stream: &Stream,
+        segments: Segments,
+        values: &DeviceSlice<V>,
+        output: &mut DeviceSlice<O::Output>,
+        init: O::Output,
+        op: O,
+    ) -> Result<()> {
+        self.scan(
+            stream,
+            segments,
+            [values.span(), output.span()],
+            Some(bytemuck::bytes_of(&init)),
+            op.binding(),
+        )
+    }
+
+    /// An inclusive scan whose results replace the values.
+    pub fn inclusive_in_place<V: Pod>(
+        &mut self,
+        stream: &Stream,
+        segments: Segments,
+        values: &mut DeviceSlice<V>,
+        op: impl Operator<V, Output = V>,
+    ) -> Result<()> {
+        self.scan(stream, segments, [values.span(); 2], None, op.binding())
+    }
+
+    /// An exclusive scan whose results replace the values.
+    pub fn exclusive_in_place<V: Pod>(
+        &mut self,
+        stream: &Stream,
+        segments: Segments,
+        values: &mut DeviceSlice<V>,
+        init: V,
+        op: impl Operator<V, Output = V>,
+    ) -> Result<()> {
+        self.scan(
+            stream,
+            segments,
+            [values.span(); 2],
+            Some(bytemuck::bytes_of(&init)),
+            op.binding(),
+        )
+    }
+
+    /// The scratch for any form, with any segments. No device is needed.
+    pub fn layout<V: Pod>(&self, op: impl Operator<V>, len: usize, arch: &Arch) -> Result<Layout> {
+        Ok(lay_out(&plan(op.binding(), output_bytes(&op), len, arch), len)?.0)
+    }
+
+    /// The public caller holds `output` mutably, and all have `op`'s types.
+    fn scan(
+        &self,
+        stream: &Stream,
+        segments: Segments,
+        [values, output]: [&Span; 2],
+        init: Option<&[u8]>,
+        op: Binding,
+    ) -> Result<()> {
+        let mut operands = vec![("values", values), ("output", output)];
+        let len = equal_lengths(&operands)?;
+        operands.extend(segments.operand());
+        let name = match init {
+            None => segments.call_name("inclusive_scan", "segmented_inclusive_scan"),
+            Some(_) => segments.call_name("exclusive_scan", "segmented_exclusive_scan"),
+        };
+        let (segments, length) = (segments.describe(len)?, self.options.length(len));
+        let plan = plan(op, output.item_bytes, len, stream.device().arch());
+        let ((layout, look_back, boundaries, verdicts), tile) =
+            (lay_out(&plan, len)?, plan.kernel()?.1.tile());
+        let (values, output) = (values.address, output.address);
+        let no_keys = hipprim_key_column { keys: ptr::null(), bytes: 0, are_heads: 0, infinity: 0 };
+        // SAFETY: the operands have the plan's types and length, and the output is the values or
+        // apart from all.
+        self.options.run(stream, name, &operands, &layout, |call, scratch| unsafe {
+            let verdicts =
+                if values == output { verdicts.of(scratch, &segments) } else { NO_VERDICTS };
+            let tiles = [len.div_ceil(tile), tile];
+            let segments =
+                boundaries.find(call, scratch, segments, length, tiles, Also::Judge(verdicts))?;
+            let arrays = ScanArrays { values, output, init, length, verdicts };
+            plan.run(call, arrays, no_keys, segments, (scratch, look_back))
+        })
+    }
+}
+
+fn plan<'a>(op: Binding<'a>, bytes: usize, len: usize, arch: &'a Arch) -> ScanPlan<'a> {
+    ScanPlan::new(op, Sizes { key: 0, value: bytes }, len, arch, None)
+}
+
+fn lay_out(plan: &ScanPlan, len: usize) -> Result<(Layout, LookBack, Boundaries, Verdicts)> {
+    let mut parts = LayoutBuilder::new();
+    let look_back = plan.lay_out(&mut parts)?;
+    let boundaries = Boundaries::new(&mut parts, plan.most_tiles()?);
+    let verdicts = Verdicts::new(&mut parts, len);
+    Ok((parts.finish(len)?, look_back, boundaries, verdicts))
+}

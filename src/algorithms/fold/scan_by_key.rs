@@ -1,0 +1,314 @@
+//! Scans within runs of equal keys.
+
+use bytemuck::Pod;
+use hipprim_config::algorithms::scan_by_key::config::ScanByKeyConfig;
+use hipprim_config::arch::Arch;
+use hipprim_config::config::Sizes;
+
+use super::scan_plan::{ScanArrays, ScanPlan};
+use crate::algorithms::select::KeyHeads;
+use crate::algorithms::select::{Compaction, runs_of};
+use crate::error::Result;
+use crate::plan::boundaries::NO_VERDICTS;
+use crate::plan::layout::Layout;
+use crate::plan::look_back::LookBack;
+use crate::plan::options::{Options, shared_options};
+use crate::plan::scratch::LayoutBuilder;
+use crate::runtime::operand::equal_lengths;
+use crate::runtime::slice::DeviceSlice;
+use crate::runtime::stream::Stream;
+use crate::sys::abi::hipprim_compact_params;
+use crate::types::functor::{Binding, Equality, Operator};
+use crate::types::index::{Index, IndexType, indices_of};
+use crate::types::key::Key;
+use crate::types::op;
+use crate::types::segments::Segments;
+
+/// Writes, for each item, the fold of its segment's values up to and including its own.
+///
+/// A segment is a run of equal neighbouring keys, which need not be sorted. [`ScanByKey`] has the
+/// other forms.
+pub fn inclusive_scan_by_key<K: Key, V: Pod, O: Operator<V>>(
+    stream: &Stream,
+    keys: &DeviceSlice<K>,
+    values: &DeviceSlice<V>,
+    output: &mut DeviceSlice<O::Output>,
+    op: O,
+) -> Result<()> {
+    ScanByKey::new().inclusive(stream, keys, values, output, op)
+}
+
+/// Writes, for each item, the fold of `init` and its segment's values before its own.
+///
+/// `init` starts every segment, and need not be an identity.
+pub fn exclusive_scan_by_key<K: Key, V: Pod, O: Operator<V>>(
+    stream: &Stream,
+    keys: &DeviceSlice<K>,
+    values: &DeviceSlice<V>,
+    output: &mut DeviceSlice<O::Output>,
+    init: O::Output,
+    op: O,
+) -> Result<()> {
+    ScanByKey::new().exclusive(stream, keys, values, output, init, op)
+}
+
+/// Numbers the runs of equal keys from 0: `[7, 7, 3, 7]` gives `[0, 0, 1, 2]`. For sorted keys that
+/// is their dense rank.
+pub fn segment_ids<K: Key, I: Index>(
+    stream: &Stream,
+    keys: &DeviceSlice<K>,
+    ids: &mut DeviceSlice<I>,
+) -> Result<()> {
+    ScanByKey::new().segment_ids(stream, keys, ids)
+}
+
+/// A scan by key, with its key equality, config, scratch and length.
+///
+/// The earlier operand is always on the operator's left. Float results have the same bits on every
+/// run with the same device and config.
+///
+/// ```
+/// use hipprim::{Device, ScanByKey, op};
+///
+/// let stream = Device::preferred()?.stream()?;
+/// let keys = stream.upload(&[1, 1, 1, 2, 2, 3, 3, 4])?;
+/// let mut values = stream.upload(&[1, 2, 3, 4, 5, 6, 7, 8])?;
+/// ScanByKey::new().exclusive_in_place(&stream, &keys, &mut values, 9, op::Sum)?;
+/// assert_eq!(values.to_vec()?, [9, 10, 12, 9, 13, 9, 15, 9]);
+/// # Ok::<(), hipprim::Error>(())
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub struct ScanByKey<'s, E = op::Equal, L = ()> {
+    equality: E,
+    options: Options<'s, ScanByKeyConfig, L>,
+}
+
+shared_options!(ScanByKey { equality: E });
+
+impl<E: Default> Default for ScanByKey<'_, E> {
+    fn default() -> Self {
+        Self { equality: E::default(), options: Options::default() }
+    }
+}
+
+impl ScanByKey<'_> {
+    /// With the built-in equality, the default config and the stream's scratch.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+impl<'s, E, L> ScanByKey<'s, E, L> {
+    /// Finds segments with your own [`Equality`].
+    pub fn equality<F>(self, equality: F) -> ScanByKey<'s, F, L> {
+        ScanByKey { equality, options: self.options }
+    }
+
+    /// Uses `config` at every length. Start from [`default_config`](Self::default_config) or
+    /// [`built_configs`](Self::built_configs).
+    pub fn config(mut self, config: ScanByKeyConfig) -> Self {
+        self.options.config = Some(config);
+        self
+    }
+
+    /// As [`inclusive_scan_by_key`](crate::inclusive_scan_by_key).
+    pub fn inclusive<K: Pod, V: Pod, O: Operator<V>>(
+        &mut self,
+        stream: &Stream,
+        keys: &DeviceSlice<K>,
+        values: &DeviceSlice<V>,
+        output: &mut DeviceSlice<O::Output>,
+        op: O,
+    ) -> Result<()>
+    where
+        E: Equality<K>,
+    {
+        self.scan(stream, keys, values, Some(output), None, op)
+    }
+
+    /// As [`exclusive_scan_by_key`](crate::exclusive_scan_by_key).
+    pub fn exclusive<K: Pod, V: Pod, O: Operator<V>>(
+        &mut self,
+        stream: &Stream,
+        keys: &DeviceSlice<K>,
+        values: &DeviceSlice<V>,
+        output: &mut DeviceSlice<O::Output>,
+        init: O::Output,
+        op: O,
+    ) -> Result<()>
+    where
+        E: Equality<K>,
+    {
+        self.scan(stream, keys, values, Some(output), Some(init), op)
+    }
+
+    /// An inclusive scan whose results replace the values.
+    pub fn inclusive_in_place<K: Pod, V: Pod>(
+        &mut self,
+        stream: &Stream,
+        keys: &DeviceSlice<K>,
+        values: &mut DeviceSlice<V>,
+        op: impl Operator<V, Output = V>,
+    ) -> Result<()>
+    where
+        E: Equality<K>,
+    {
+        self.scan(stream, keys, values, None, None, op)
+    }
+
+    /// An exclusive scan whose results replace the values.
+    pub fn exclusive_in_place<K: Pod, V: Pod>(
+        &mut self,
+        stream: &Stream,
+        keys: &DeviceSlice<K>,
+        values: &mut DeviceSlice<V>,
+        init: V,
+        op: impl Operator<V, Output = V>,
+    ) -> Result<()>
+    where
+        E: Equality<K>,
+    {
+        self.scan(stream, keys, values, None, Some(init), op)
+    }
+
+    /// As [`segment_ids`](crate::segment_ids). Its scratch is that of [`op::Sum`] over the ids' type.
+    pub fn segment_ids<K: Pod, I: Index>(
+        &mut self,
+        stream: &Stream,
+        keys: &DeviceSlice<K>,
+        ids: &mut DeviceSlice<I>,
+    ) -> Result<()>
+    where
+        E: Equality<K>,
+    {
+        let operands = [("keys", keys.span()), ("ids", ids.span())];
+        let (len, index) = (equal_lengths(&operands)?, IndexType::of::<I>());
+        index.check_holds(len)?;
+        let plan = self.plan::<K>(index.sum(), index.bytes, len, stream.device().arch());
+        let (layout, heads, _, compaction) = self.lay_out::<K>(&plan, len)?;
+        // A config has no bearing on the ids, but one that no scan could use is still refused.
+        plan.kernel()?;
+        let length = self.options.length(len);
+        // SAFETY: both operands have `len` items, and the layout is for that many.
+        self.options.run(stream, "segment_ids", &operands, &layout, |call, scratch| unsafe {
+            let runs = runs_of(heads.find(call, scratch, keys.address(), length)?, length);
+            compaction.run(call, scratch, hipprim_compact_params { ids: indices_of(ids), ..runs })
+        })
+    }
+
+    /// The scratch for any form of a scan with `op`. No device is needed.
+    pub fn layout<K: Pod, V: Pod>(
+        &self,
+        op: impl Operator<V>,
+        len: usize,
+        arch: &Arch,
+    ) -> Result<Layout>
+    where
+        E: Equality<K>,
+    {
+        Ok(self.lay_out::<K>(&self.typed_plan(&op, len, arch), len)?.0)
+    }
+
+    /// The config that the tuning table gives.
+    pub fn default_config<K: Pod, V: Pod>(
+        &self,
+        op: impl Operator<V>,
+        len: usize,
+        arch: &Arch,
+    ) -> ScanByKeyConfig
+    where
+        E: Equality<K>,
+    {
+        self.typed_plan(&op, len, arch).configs.default_for(len)
+    }
+
+    /// Every config that the tuning table has for these types, at any length or on request.
+    pub fn built_configs<K: Pod, V: Pod>(
+        &self,
+        op: impl Operator<V>,
+        arch: &Arch,
+    ) -> Vec<ScanByKeyConfig>
+    where
+        E: Equality<K>,
+    {
+        self.typed_plan(&op, 0, arch).configs.built()
+    }
+
+    fn typed_plan<'a, K: Pod, V: Pod, O: Operator<V>>(
+        &'a self,
+        op: &'a O,
+        len: usize,
+        arch: &'a Arch,
+    ) -> ScanPlan<'a>
+    where
+        E: Equality<K>,
+    {
+        self.plan(op.binding(), size_of::<O::Output>(), len, arch)
+    }
+
+    fn plan<'a, K: Pod>(
+        &'a self,
+        op: Binding<'a>,
+        value: usize,
+        len: usize,
+        arch: &'a Arch,
+    ) -> ScanPlan<'a>
+    where
+        E: Equality<K>,
+    {
+        let key = if self.equality.binding().is_users() { 1 } else { size_of::<K>() };
+        ScanPlan::new(op, Sizes { key, value }, len, arch, self.options.config)
+    }
+
+    /// For a scan, or else for numbering the segments.
+    fn lay_out<K: Pod>(
+        &self,
+        plan: &ScanPlan,
+        len: usize,
+    ) -> Result<(Layout, KeyHeads<'_>, LookBack, Compaction)>
+    where
+        E: Equality<K>,
+    {
+        let mut parts = LayoutBuilder::new();
+        let look_back = plan.lay_out(&mut parts)?;
+        let compaction = Compaction::new(&mut parts, len, plan.configs.arch)?;
+        let heads = KeyHeads::new(&mut parts, self.equality.binding(), size_of::<K>(), len);
+        Ok((parts.finish(len)?, heads, look_back, compaction))
+    }
+
+    /// With no `output`, the public caller holds `values` mutably, and they are of the output's type.
+    fn scan<K: Pod, V: Pod, O: Operator<V>>(
+        &self,
+        stream: &Stream,
+        keys: &DeviceSlice<K>,
+        values: &DeviceSlice<V>,
+        output: Option<&DeviceSlice<O::Output>>,
+        init: Option<O::Output>,
+        op: O,
+    ) -> Result<()>
+    where
+        E: Equality<K>,
+    {
+        let output = output.map_or(values.span(), DeviceSlice::span);
+        let operands = [("keys", keys.span()), ("values", values.span()), ("output", output)];
+        let len = equal_lengths(&operands)?;
+        let (init, length) = (init.as_ref().map(bytemuck::bytes_of), self.options.length(len));
+        let arrays = ScanArrays {
+            values: values.address(),
+            output: output.address,
+            init,
+            length,
+            verdicts: NO_VERDICTS,
+        };
+        let plan = self.typed_plan(&op, len, stream.device().arch());
+        let (layout, heads, look_back, _) = self.lay_out::<K>(&plan, len)?;
+        let name = if init.is_some() { "exclusive_scan_by_key" } else { "inclusive_scan_by_key" };
+        // SAFETY: the operands and `init` have the plan's types, and the operands its length. The
+        // output is borrowed mutably, so it is the values or apart from them and the keys.
+        self.options.run(stream, name, &operands, &layout, |call, scratch| unsafe {
+            let keys = heads.find(call, scratch, keys.address(), length)?;
+            plan.run(call, arrays, keys, Segments::ONE.describe(len)?, (scratch, look_back))
+        })
+    }
+}

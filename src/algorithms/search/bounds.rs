@@ -1,0 +1,183 @@
+//! Binary search for many needles at once.
+
+use std::ptr;
+
+use bytemuck::Pod;
+use hipprim_config::algorithms::search as shapes;
+use hipprim_config::arch::Arch;
+
+use super::samples::Samples;
+use crate::error::Result;
+use crate::plan::count::Count;
+use crate::plan::layout::Layout;
+use crate::plan::options::{Options, shared_options};
+use crate::runtime::operand::equal_lengths;
+use crate::runtime::slice::{DeviceSlice, Span};
+use crate::runtime::stream::Stream;
+use crate::sys::abi::hipprim_search_params;
+use crate::sys::kernels::target;
+use crate::types::functor::{Binding, Comparator};
+use crate::types::index::{Index, IndexType, indices_of};
+use crate::types::key::Key;
+use crate::types::order::Order;
+
+/// Writes, for each needle, how many of the ascending keys go before it. Needles may come in any order,
+/// and are found sooner if they are sorted too. [`Search`] has the other forms.
+///
+/// ```
+/// let stream = hipprim::Device::preferred()?.stream()?;
+/// let (sorted, needles) = (stream.upload(&[10, 20, 20])?, stream.upload(&[20, 5, 99])?);
+/// let mut indices = stream.zeros::<u32>(3)?;
+/// hipprim::lower_bound(&stream, &sorted, &needles, &mut indices)?;
+/// assert_eq!(indices.to_vec()?, [1, 0, 3]);
+/// # Ok::<(), hipprim::Error>(())
+/// ```
+pub fn lower_bound<K: Key, I: Index>(
+    stream: &Stream,
+    sorted: &DeviceSlice<K>,
+    needles: &DeviceSlice<K>,
+    indices: &mut DeviceSlice<I>,
+) -> Result<()> {
+    Search::new().lower_bound(stream, sorted, needles, indices)
+}
+
+/// Writes, for each needle, how many of the ascending keys go before it or tie with it.
+///
+/// ```
+/// let stream = hipprim::Device::preferred()?.stream()?;
+/// let (sorted, needles) = (stream.upload(&[10, 20, 20])?, stream.upload(&[20, 5, 99])?);
+/// let mut indices = stream.zeros::<u32>(3)?;
+/// hipprim::upper_bound(&stream, &sorted, &needles, &mut indices)?;
+/// assert_eq!(indices.to_vec()?, [3, 0, 3]);
+/// # Ok::<(), hipprim::Error>(())
+/// ```
+pub fn upper_bound<K: Key, I: Index>(
+    stream: &Stream,
+    sorted: &DeviceSlice<K>,
+    needles: &DeviceSlice<K>,
+    indices: &mut DeviceSlice<I>,
+) -> Result<()> {
+    Search::new().upper_bound(stream, sorted, needles, indices)
+}
+
+/// A search of sorted keys, with its order, scratch and length. [`len_from`](Self::len_from) counts
+/// the needles. As with Rust's `binary_search`, keys that are not sorted give indices that mean nothing.
+/// None is above their length.
+///
+/// ```
+/// use hipprim::{Device, Search};
+///
+/// let stream = Device::preferred()?.stream()?;
+/// let (sorted, count) = (stream.upload(&[10, 20, 0, 0])?, stream.upload(&[2u32])?);
+/// let (needles, mut indices) = (stream.upload(&[15, 99])?, stream.zeros::<u32>(2)?);
+/// Search::new().keys_len_from(&count).lower_bound(&stream, &sorted, &needles, &mut indices)?;
+/// assert_eq!(indices.to_vec()?, [1, 2]);
+/// # Ok::<(), hipprim::Error>(())
+/// ```
+#[derive(Debug, Default)]
+#[must_use]
+pub struct Search<'s, C = Order, L = (), M = ()> {
+    order: C,
+    keys_count: Count<M>,
+    options: Options<'s, (), L>,
+}
+
+shared_options!(Search { order: C } and { keys_count: M });
+
+impl Search<'_> {
+    /// Ascending, with the stream's scratch.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+impl<'s, C, L, M> Search<'s, C, L, M> {
+    /// The [`Order`], or your own [`Comparator`], that the keys are sorted by.
+    pub fn order<F>(self, order: F) -> Search<'s, F, L, M> {
+        Search { order, keys_count: self.keys_count, options: self.options }
+    }
+
+    /// Searches only the first `count` of the sorted keys, or all if there are fewer. `count` is one
+    /// item, which the GPU reads when the call runs, so nothing waits.
+    pub fn keys_len_from<I: Index>(
+        self,
+        count: &DeviceSlice<I>,
+    ) -> Search<'s, C, L, &DeviceSlice<I>> {
+        Search { order: self.order, keys_count: Count::of(count), options: self.options }
+    }
+
+    /// As [`lower_bound`].
+    pub fn lower_bound<K: Pod, I: Index>(
+        &mut self,
+        stream: &Stream,
+        sorted: &DeviceSlice<K>,
+        needles: &DeviceSlice<K>,
+        indices: &mut DeviceSlice<I>,
+    ) -> Result<()>
+    where
+        C: Comparator<K>,
+    {
+        self.run(stream, self.order.binding(), [sorted.span(), needles.span()], indices, false)
+    }
+
+    /// As [`upper_bound`].
+    pub fn upper_bound<K: Pod, I: Index>(
+        &mut self,
+        stream: &Stream,
+        sorted: &DeviceSlice<K>,
+        needles: &DeviceSlice<K>,
+        indices: &mut DeviceSlice<I>,
+    ) -> Result<()>
+    where
+        C: Comparator<K>,
+    {
+        self.run(stream, self.order.binding(), [sorted.span(), needles.span()], indices, true)
+    }
+
+    /// The scratch for either. No device is needed.
+    pub fn layout<K: Pod>(
+        &self,
+        sorted_len: usize,
+        needles_len: usize,
+        _arch: &Arch,
+    ) -> Result<Layout>
+    where
+        C: Comparator<K>,
+    {
+        Ok(Samples::lay_out(size_of::<K>(), sorted_len, needles_len)?.0)
+    }
+
+    fn run<I: Index>(
+        &self,
+        stream: &Stream,
+        order: Binding,
+        [sorted, needles]: [&Span; 2],
+        indices: &DeviceSlice<I>,
+        counts_ties: bool,
+    ) -> Result<()> {
+        let mut operands =
+            vec![("needles", needles), ("indices", indices.span()), ("sorted", sorted)];
+        operands.extend(self.keys_count.operand("count")?);
+        let len = equal_lengths(&operands[..2])?;
+        IndexType::of::<I>().check_holds(sorted.len)?;
+        let name = if counts_ties { "upper_bound" } else { "lower_bound" };
+        let arch = target(stream.device().arch());
+        let shape = shapes::find_bounds(arch, sorted.item_bytes);
+        let kernel = order.kernels.find(shape, arch)?;
+        let (layout, samples) = Samples::lay_out(sorted.item_bytes, sorted.len, len)?;
+        // SAFETY: the samples were laid out for these keys, there is a thread's share for each needle,
+        // and the public caller holds the indices mutably.
+        self.options.run(stream, name, &operands, &layout, |call, scratch| unsafe {
+            let params = hipprim_search_params {
+                sorted: samples.take(call, scratch, sorted, self.keys_count.length(sorted.len))?,
+                needles: needles.address,
+                length: self.options.length(len).0,
+                output: indices_of(indices),
+                flip: bytemuck::cast(order.flip),
+                counts_ties: counts_ties.into(),
+            };
+            let functors = [order.state_pointer(), ptr::null()];
+            call.launch(kernel, len.div_ceil(shape.tile()), shape.threads(), &params, functors)
+        })
+    }
+}
