@@ -7,7 +7,7 @@ use hipprim_build::internal::{Backend, Toolchain};
 
 fn main() -> Result<(), hipprim_build::Error> {
     hipprim_build::Functors::new("peers/functors.h").comparator("ByBoth", "TwoFields").compile()?;
-    hipprim_build::Functors::from_rust("src/algorithms/functors.rs").compile()?;
+    hipprim_build::Functors::from_rust("src/functors.rs").compile()?;
     println!("cargo::rerun-if-changed=peers");
     println!("cargo::rerun-if-changed=../tests/src/scan_functors.h");
     // Peers that only timings need are slow to compile, so test builds go without them.

@@ -69,9 +69,8 @@ typedef struct hipprim_launch {
 enum {
     HIPPRIM_LOOK_BACK_RADIX = 32,
     HIPPRIM_LOOK_BACK_LEVELS = 7,  // for 2^32 tiles
-    // The shape of the kernels that treat each item or word on its own.
-    HIPPRIM_MAP_THREADS = 256,
-    HIPPRIM_MAP_ITEMS = 4,
+    // In a block of a kernel that has no tile of its own.
+    HIPPRIM_UNTILED_THREADS = 256,
     // The offsets that a thread checks at once.
     HIPPRIM_CHECK_BATCH = 8,
 };

@@ -28,8 +28,8 @@ mod types;
 
 pub use bytemuck;
 pub use half::{bf16, f16};
-pub use hipprim_config::algorithms::merge_sort::config::MergeSortConfig;
-pub use hipprim_config::algorithms::scan_by_key::config::{BlockScan, ScanByKeyConfig, Transfer};
+pub use hipprim_config::algorithms::fold::scan_config::{BlockScan, ScanByKeyConfig, Transfer};
+pub use hipprim_config::algorithms::sort::merge_sort_config::MergeSortConfig;
 pub use hipprim_config::arch::{Arch, Backend, UnknownArch};
 pub use hipprim_config::check::ConfigError;
 pub use hipprim_macros::{SortKey, functors};
@@ -58,7 +58,7 @@ pub use types::order::Order;
 pub use types::segments::Segments;
 pub use types::sort_key::SortKey;
 
-/// What the code that `hipprim-build` writes refers to. It may change in any release.
+/// What the tuner, and the code that `hipprim-build` writes, refer to. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
     pub use std::borrow::Cow;
@@ -68,8 +68,8 @@ pub mod __private {
     pub use hipprim_config::table::{Row, Section, Table};
 
     pub use crate::sys::abi::hipprim_launch as Launch;
-    pub use crate::sys::kernels::{Kernel, KernelSet};
-    pub use crate::types::functor::Binding;
+    pub use crate::sys::kernels::{Kernel, KernelSet, built_table};
+    pub use crate::types::binding::Binding;
     pub use crate::types::sort_key::Fields;
     pub use crate::types::twin::check_twin;
 }

@@ -1,24 +1,71 @@
-//! The list of benchmarks. Names read `sort/u32+u32/random/2^24` and `scan/i32+f32/16/2^28`.
+//! What a benchmark is. Names read `sort/u32+u32/random/2^24` and `scan/i32+f32/16/2^28`.
 
 use anyhow::{Context, Result};
 use hipprim::{Backend, Device, Stream};
 
+use crate::peer;
 use crate::workload::{Contender, Workload};
-use crate::{algorithms, peer};
 
 type Prepare = dyn Fn(&Stream) -> Result<Box<dyn Workload>>;
 
 pub struct Case {
     pub name: String,
+    /// The one-line call that it times. It is empty if the case goes through an options value.
+    pub call: String,
     pub len: usize,
     pub item_bytes: usize,
     /// The names of the peer's call and of its radix sort.
-    pub peer_names: [String; 2],
-    pub prepare: Box<Prepare>,
+    peer_names: [String; 2],
+    prepare: Box<Prepare>,
 }
 
 impl Case {
-    /// hipprim first.
+    /// The case `name/len`. The first part of the name is that of its call, and of the peer's.
+    pub fn new(
+        name: &str,
+        len: usize,
+        item_bytes: usize,
+        prepare: impl Fn(&Stream) -> Result<Box<dyn Workload>> + 'static,
+    ) -> Self {
+        let call = name.split('/').next().unwrap_or(name).to_owned();
+        let (name, peer_names) =
+            (format!("{name}/{}", length_name(len)), [call.clone(), String::new()]);
+        Self { name, call, len, item_bytes, peer_names, prepare: Box::new(prepare) }
+    }
+
+    /// For a case whose peers go by other names.
+    pub fn with_peers(self, peer_names: [String; 2]) -> Self {
+        Self { peer_names, ..self }
+    }
+
+    /// For a case that is not named after its call.
+    pub fn of_call(self, call: &str) -> Self {
+        Self { call: call.into(), ..self }
+    }
+
+    /// For a case that goes through an options value.
+    pub fn by_options(self) -> Self {
+        self.of_call("")
+    }
+
+    /// Whether the timed gate guards it. Shorter cases mostly time the CPU's launches, which vary too
+    /// much, and longer ones take minutes to set up.
+    pub fn is_guarded(&self) -> bool {
+        [1 << 20, 1 << 24].contains(&self.len)
+    }
+
+    /// Whether the input, its copies and everybody's scratch fit. The host is too slow for long inputs.
+    pub fn fits(&self, device: &Device) -> bool {
+        (7 * self.len * self.item_bytes) as u64 <= device.memory_bytes()
+            && (device.backend() != Backend::Host || self.len <= 1 << 20)
+    }
+
+    /// Sets it up on a stream of its own, so that no case inherits another's scratch or kept memory.
+    pub fn workload(&self, device: &Device) -> Result<Box<dyn Workload>> {
+        (self.prepare)(&device.stream()?)
+    }
+
+    /// hipprim comes first.
     pub fn contenders(&self, device: &Device) -> Vec<Contender> {
         let peers = self.peer_names.iter().zip([Contender::Peer, Contender::Radix]);
         let peers = peers
@@ -28,28 +75,15 @@ impl Case {
     }
 
     /// The workload, once the peers have been seen to agree with hipprim on it.
-    pub fn checked(&self, stream: &Stream) -> Result<Box<dyn Workload>> {
-        let mut workload = (self.prepare)(stream)?;
-        workload.check(&self.contenders(stream.device())).with_context(|| self.name.clone())?;
+    pub fn checked(&self, device: &Device) -> Result<Box<dyn Workload>> {
+        let mut workload = self.workload(device)?;
+        workload.check(&self.contenders(device)).with_context(|| self.name.clone())?;
         Ok(workload)
     }
 }
 
 pub const POWERS: [usize; 6] = [1 << 10, 1 << 12, 1 << 16, 1 << 20, 1 << 24, 1 << 28];
 pub const LARGE: [usize; 2] = [1 << 24, 1 << 28];
-
-/// Whether the input, its copies and everybody's scratch fit. The host is too slow for long inputs.
-pub fn fits(device: &Device, len: usize, item_bytes: usize) -> bool {
-    (7 * len * item_bytes) as u64 <= device.memory_bytes()
-        && (device.backend() != Backend::Host || len <= 1 << 20)
-}
-
-/// The cases that `device` can run.
-pub fn for_device(device: &Device) -> Vec<Case> {
-    let mut cases: Vec<Case> = algorithms::ALL.iter().flat_map(|suite| (suite.cases)()).collect();
-    cases.retain(|case| fits(device, case.len, case.item_bytes));
-    cases
-}
 
 pub fn length_name(len: usize) -> String {
     if len.is_power_of_two() {
@@ -72,7 +106,7 @@ pub enum Extent {
 }
 
 impl Extent {
-    /// The cases of these have no peers.
+    /// Cases that work on only a part have no peers.
     pub const PARTS: [Self; 2] = [Self::View, Self::OnePercent];
 
     pub fn suffix(self) -> &'static str {

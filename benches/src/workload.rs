@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
-use hipprim::{Buffer, Stream};
+use anyhow::{Result, ensure};
+use hipprim::Stream;
 
-use crate::cases::{Case, length_name};
 use crate::model::{self, Modelled};
 
 /// Who does the work.
@@ -23,7 +22,7 @@ pub enum Contender {
     Copy,
 }
 
-/// All have their scratch beforehand.
+/// Everyone has their scratch before a timed run: hipprim keeps its own from the run that warms up.
 pub trait Workload {
     fn stream(&self) -> &Stream;
 
@@ -31,6 +30,11 @@ pub trait Workload {
     fn restore(&mut self) -> Result<()>;
 
     fn run(&mut self, contender: Contender) -> Result<()>;
+
+    /// Overwrites the last result, so that a run which writes nothing cannot pass for right.
+    fn spoil(&mut self) -> Result<()> {
+        self.restore()
+    }
 
     /// Takes the last run's result as the right one.
     fn keep_result(&mut self) -> Result<()>;
@@ -76,89 +80,5 @@ pub trait Workload {
             ensure!(self.result_is_right()?, "{contender:?}'s result differs from hipprim's");
         }
         Ok(())
-    }
-}
-
-/// A workload whose hipprim call can take other configs.
-pub trait Tunable<Config>: Workload {
-    fn set_config(&mut self, config: Config) -> Result<()>;
-}
-
-/// One call, with all that it needs.
-pub type Job = Box<dyn FnMut() -> Result<()>>;
-
-/// A peer's call, and whether its result is now the same as ours.
-pub type Rival = (Job, Box<dyn Fn() -> Result<bool>>);
-
-/// A workload whose calls overwrite none of their input.
-pub struct Simple {
-    stream: Stream,
-    ours: Job,
-    peer: Option<Rival>,
-    has_peer_run: bool,
-    /// The copy moves as many bytes as the call must.
-    copied: [Buffer<u8>; 2],
-}
-
-impl Simple {
-    /// The case `name/len`, whose peer is called by the first part of the name.
-    pub fn case(
-        name: &str,
-        len: usize,
-        item_bytes: usize,
-        bytes_moved: usize,
-        prepare: impl Fn(&Stream) -> Result<(Job, Option<Rival>)> + 'static,
-    ) -> Case {
-        Case {
-            name: format!("{name}/{}", length_name(len)),
-            len,
-            item_bytes,
-            peer_names: [name.split('/').next().unwrap_or(name).to_owned(), String::new()],
-            prepare: Box::new(move |stream| {
-                let (ours, peer) = prepare(stream)?;
-                let copied = [stream.zeros(bytes_moved / 2)?, stream.zeros(bytes_moved / 2)?];
-                Ok(Box::new(Self {
-                    stream: stream.clone(),
-                    ours,
-                    peer,
-                    has_peer_run: false,
-                    copied,
-                }))
-            }),
-        }
-    }
-}
-
-impl Workload for Simple {
-    fn stream(&self) -> &Stream {
-        &self.stream
-    }
-
-    fn restore(&mut self) -> Result<()> {
-        Ok(())
-    }
-
-    fn run(&mut self, contender: Contender) -> Result<()> {
-        let [source, output] = &mut self.copied;
-        self.has_peer_run |= contender == Contender::Peer;
-        match (contender, &mut self.peer) {
-            (Contender::Hipprim, _) => (self.ours)(),
-            (Contender::Peer, Some((peer, _))) => peer(),
-            (Contender::Copy, _) => Ok(self.stream.copy(source, output)?),
-            _ => bail!("this case has no {contender:?} here"),
-        }
-    }
-
-    /// The peer writes elsewhere.
-    fn keep_result(&mut self) -> Result<()> {
-        Ok(())
-    }
-
-    fn result_is_right(&self) -> Result<bool> {
-        self.peer.as_ref().filter(|_| self.has_peer_run).map_or(Ok(true), |(_, agrees)| agrees())
-    }
-
-    fn bytes_moved(&self, _: Contender) -> usize {
-        2 * self.copied[0].len()
     }
 }

@@ -1,9 +1,9 @@
-//! hipprim's own build: the kernels for the built-in orders, equalities and operators.
+//! hipprim's own build: the kernels for the built-in orders and operators.
 
 use std::path::Path;
 
 use hipprim_config::arch::Backend;
-use hipprim_config::description::{Functor, Role, Type};
+use hipprim_config::description::{Functor, Origin, Role, Type};
 
 use crate::error::{Error, Result};
 use crate::kernel_set::KernelSet;
@@ -45,6 +45,9 @@ pub fn build_library(backends: &[Backend], with_candidates: bool) -> Result<()> 
     let target_ids: Vec<&str> = toolchains.iter().flat_map(Toolchain::target_ids).collect();
     println!("cargo::metadata=targets={}", target_ids.join(","));
     println!("cargo::metadata=include={}", include.display());
+    if with_candidates {
+        println!("cargo::metadata=candidates=yes");
+    }
     Ok(())
 }
 
@@ -72,14 +75,12 @@ fn groups(with_candidates: bool) -> Vec<Vec<KernelSet>> {
     let set =
         |constant: String, role: Role, functor: &str, item: &Type, is_tuned: bool| KernelSet {
             constant,
-            functor: Functor {
+            functor: Functor::new(
                 role,
-                name: format!("hipprim::{functor}"),
-                item: item.clone(),
-                second_item: None,
-                operand: item.clone(),
-                own_fold_bytes: None,
-            },
+                Origin::BuiltIn,
+                format!("hipprim::{functor}"),
+                item.clone(),
+            ),
             fallible_name: None,
             with_candidates: with_candidates && is_tuned,
         };
@@ -143,11 +144,11 @@ fn groups(with_candidates: bool) -> Vec<Vec<KernelSet>> {
     };
     groups.push([("f16", 16), ("bf16", 16), ("f32", 32)].map(widened).into());
     groups.push(vec![operator("SUM", &unsigned(128), "Sum")]);
-    let equalities = [8, 16, 32, 64, 128].map(|bits| {
-        let functor = format!("BuiltInEquality<u{bits}>");
-        set(format!("EQUAL_U{bits}"), Role::Equality, &functor, &unsigned(bits), false)
-    });
-    let no_functor = set("NO_FUNCTOR".into(), Role::None, "Nothing", &Type::default(), false);
-    groups.push(equalities.into_iter().chain([no_functor]).collect());
+    let string_key = number("hipprim_string_key", 128);
+    let mut strings =
+        set("ORDER_STRINGS".into(), Role::Comparator, "StringOrder", &string_key, false);
+    strings.functor.origin = Origin::Strings;
+    groups.push(vec![strings]);
+    groups.push(vec![set("NO_FUNCTOR".into(), Role::None, "Nothing", &Type::default(), true)]);
     groups
 }

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use crate::header::Header;
 use crate::kernel_set::Kernel;
 
-/// A source file with a launcher for each kernel. It reads only their own algorithms' headers, so
+/// A source file with a launcher for each kernel. It reads only those kernels' own headers, so
 /// that a compiler's cache outlives a change to the others.
 pub(crate) fn of_kernels(namespace: &str, header: Option<&Header>, kernels: &[&Kernel]) -> String {
-    let algorithms: BTreeSet<&str> = kernels.iter().map(|kernel| kernel.algorithm).collect();
-    let includes: String = algorithms
+    let folders: BTreeSet<&str> = kernels.iter().map(|kernel| kernel.folder).collect();
+    let includes: String = folders
         .iter()
         .map(|name| format!("#include \"hipprim/kernels/{name}/kernels.h\"\n"))
         .collect();

@@ -1,14 +1,15 @@
 //! One of a dependent's functors, in both languages.
 
 use std::collections::BTreeMap;
+use std::env;
 
-use hipprim_config::description::{self, Role, Type};
+use hipprim_config::description::{self, Origin, Role, Type};
 
 use crate::error::{Error, Result};
 use crate::kernel_set::KernelSet;
 use crate::twins::{self, Measure};
 
-/// A type's.
+/// The name of a type in each language.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Name {
     pub(crate) rust: String,
@@ -89,6 +90,7 @@ impl Functor {
         let fallible_name = is_rust.then(|| name.rust.clone());
         let functor = description::Functor {
             role: *role,
+            origin: Origin::User,
             name: format!("hipprim::{wrapper}<{call}, {result}>"),
             item: raw(item),
             second_item: items.get(1).map(raw),
@@ -99,7 +101,9 @@ impl Functor {
             constant: format!("SET_{index}"),
             functor,
             fallible_name,
-            with_candidates: false,
+            // The tuner times maps too, but only our own comparators and operators.
+            with_candidates: role.is_elementwise()
+                && env::var_os("DEP_HIPPRIM_CANDIDATES").is_some(),
         })
     }
 

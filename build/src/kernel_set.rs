@@ -20,7 +20,8 @@ pub(crate) struct KernelSet {
 /// One instantiation, and the targets that need it.
 pub(crate) struct Kernel {
     pub(crate) symbol: String,
-    pub(crate) algorithm: &'static str,
+    /// Its folder in `hip/hipprim/kernels`.
+    pub(crate) folder: &'static str,
     pub(crate) instance: Instance,
     pub(crate) archs: Vec<Arch>,
 }
@@ -37,8 +38,8 @@ impl KernelSet {
         for &arch in archs {
             let table = Table::find(tables, arch);
             let target = Target { arch, table, with_candidates: self.with_candidates };
-            for algorithm in algorithms::ALL {
-                for instance in (algorithm.instances)(&self.functor, &target).context(arch)? {
+            for description in algorithms::all() {
+                for instance in (description.instances)(&self.functor, &target).context(arch)? {
                     match kernels.iter_mut().find(|kernel| kernel.instance.shape == instance.shape)
                     {
                         Some(kernel) if kernel.archs.contains(arch) => {}
@@ -49,7 +50,7 @@ impl KernelSet {
                                 self.constant.to_lowercase(),
                                 kernels.len()
                             ),
-                            algorithm: algorithm.name,
+                            folder: description.folder,
                             instance,
                             archs: vec![arch.clone()],
                         }),

@@ -21,9 +21,9 @@ fn table(table: &Table) -> String {
     )
 }
 
-fn section(Section { algorithm, rows }: &Section) -> String {
+fn section(Section { name, rows }: &Section) -> String {
     let rows: String = rows.iter().map(|row| format!("    {row:?},\n")).collect();
-    format!("Section {{ algorithm: {algorithm:?}, rows: Cow::Borrowed(&[\n{rows}]) }},\n")
+    format!("Section {{ name: {name:?}, rows: Cow::Borrowed(&[\n{rows}]) }},\n")
 }
 
 /// A set is a constant, not a static, so that only programs which use it link its kernels.

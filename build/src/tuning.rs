@@ -28,18 +28,21 @@ pub(crate) fn load(include: &Path, own_files: &[PathBuf], built: &[&Arch]) -> Re
         if arch.backend() == Backend::Cuda && arch.is_like_amd() {
             continue;
         }
-        file.check(arch).context(path.display())?;
-        tables.push(Table {
+        let table = Table {
             arch: arch.to_string().into(),
-            timed_on: file.timed_on.map(Into::into),
-            sections: file.sections.into(),
-        });
+            timed_on: file.timed_on.clone().map(Into::into),
+            sections: file.sections.clone().into(),
+        };
+        file.check(&table, arch).context(path.display())?;
+        tables.push(table);
     }
     for path in own_files.iter().chain(&named_by_user()) {
         let file = read(path)?;
         let archs = file.arch.as_ref().map_or_else(|| built.to_vec(), |arch| vec![arch]);
-        archs.iter().try_for_each(|arch| file.check(arch)).context(path.display())?;
         lay_over(&mut tables, &file);
+        for arch in archs {
+            file.check(Table::find(&tables, arch), arch).context(path.display())?;
+        }
         let is_used =
             |arch: &Arch| built.iter().any(|own| Table::find(&tables, own).arch == arch.name());
         if let Some(arch) = file.arch.filter(|arch| !built.is_empty() && !is_used(arch)) {

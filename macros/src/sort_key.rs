@@ -34,7 +34,7 @@ pub(crate) fn derive(input: &DeriveInput) -> Result<TokenStream> {
     if let Some(attribute) = input.attrs.iter().find(|attribute| attribute.path().is_ident("key")) {
         return Err(Error::new(
             attribute.span(),
-            "put `#[key]` on a field; `Sort::descending` reverses a whole key",
+            "put `#[key]` on a field; a call's `descending()` reverses a whole key",
         ));
     }
     let (mut generics, mut additions) = (input.generics.clone(), Vec::new());

@@ -42,8 +42,8 @@ impl Staging {
             || hipprim::Result::<_>::Ok([stream.pinned_zeros(bytes)?, stream.pinned_zeros(bytes)?]);
         Ok(Self {
             rounds,
-            indices: stream.zeros(most)?,
-            packed: [stream.zeros(bytes)?, stream.zeros(bytes)?],
+            indices: stream.buffer(most)?,
+            packed: [stream.buffer(bytes)?, stream.buffer(bytes)?],
             pinned: if is_gpu_aware { None } else { Some([both()?, both()?]) },
         })
     }

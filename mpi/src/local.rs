@@ -32,8 +32,8 @@ impl<'a> Local<'a> {
     ) -> Result<Self> {
         let (len, arch) = (keys.len(), stream.device().arch());
         let sorting = Sort::new().layout::<K, V>(len, arch)?.size();
-        let spare = stream.zeros(sorting.max(values_start::<K>(len) + len * size_of::<V>()))?;
-        let merge_scratch = stream.zeros(Merge::new().layout::<K>(len, arch)?.size())?;
+        let spare = stream.buffer(sorting.max(values_start::<K>(len) + len * size_of::<V>()))?;
+        let merge_scratch = stream.buffer(Merge::new().layout::<K>(len, arch)?.size())?;
         if size_of::<V>() > 0 {
             // No buffer is aligned for every type.
             spare.slice(values_start::<K>(len)..).slice(..len * size_of::<V>()).cast::<V>()?;
@@ -50,8 +50,7 @@ impl<'a> Local<'a> {
         &mut self,
         (keys, values): &mut Records<K, V>,
     ) -> Result<()> {
-        let sort =
-            if self.order == Order::Descending { Sort::new().descending() } else { Sort::new() };
+        let sort = Sort::new().order(self.order);
         let mut sort = sort.scratch(&mut self.spare);
         match values {
             Some(values) => sort.pairs(self.stream, keys, values),

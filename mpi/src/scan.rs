@@ -106,7 +106,7 @@ where
         let across =
             |two: &[Edges<K, T>]| [two[1].first_and_last_key[1], two[0].first_and_last_key[0]];
         let neighbours = self.stream.upload(&Vec::from_iter(back.windows(2).flat_map(across)))?;
-        let mut ids: Buffer<u64> = self.stream.zeros(neighbours.len())?;
+        let mut ids: Buffer<u64> = self.stream.buffer(neighbours.len())?;
         hipprim::segment_ids(self.stream, &neighbours, &mut ids)?;
         let (ids, mut folds) = (ids.to_vec()?, Vec::new());
         for (_, earlier) in
@@ -139,13 +139,13 @@ where
             let (first_and_last_key, last_fold) = ([K::zeroed(); 2], T::zeroed());
             return Ok(Edges { first_and_last_key, first_segment_len: 0, len: 0, last_fold });
         };
-        let (mut first_key, mut first_len) = (stream.zeros(1)?, stream.zeros::<u64>(1)?);
+        let (mut first_key, mut first_len) = (stream.buffer(1)?, stream.buffer::<u64>(1)?);
         Runs::new().truncate().lengths(
             stream,
             keys,
             &mut first_key,
             &mut first_len,
-            &mut stream.zeros::<u64>(1)?,
+            &mut stream.buffer::<u64>(1)?,
         )?;
         hipprim::inclusive_scan_by_key(stream, keys, values, output, op)?;
         let last_fold = item(output, last)?;
@@ -180,7 +180,7 @@ where
             return Ok(());
         }
         // An inclusive scan's results are the next items' exclusive ones, and one more.
-        let mut spare = stream.zeros((SHIFTED_BYTES / size_of::<T>()).min(last).max(1))?;
+        let mut spare = stream.buffer((SHIFTED_BYTES / size_of::<T>()).min(last).max(1))?;
         for start in (0..last).step_by(spare.len()) {
             let len = spare.len().min(last - start);
             stream.copy(&output.slice(start + 1..=start + len), &mut spare.slice_mut(..len))?;

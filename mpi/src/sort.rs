@@ -69,7 +69,12 @@ impl Sort {
 
     /// Greatest first. Equal keys still keep their order, and NaNs still come last.
     pub fn descending(self) -> Self {
-        Self { order: Order::Descending, ..self }
+        self.order(Order::Descending)
+    }
+
+    /// Sorts in this order. All ranks must give the same.
+    pub fn order(self, order: Order) -> Self {
+        Self { order, ..self }
     }
 
     /// About how many bytes a rank sends in one round: at least an item, and less than 1 GiB.

@@ -155,7 +155,7 @@ impl<K: Key> Splitter<'_, K> {
         len: usize,
         compute: impl FnOnce(&mut DeviceSlice<T>) -> hipprim::Result<()>,
     ) -> hipprim::Result<Vec<T>> {
-        let mut output = self.stream.zeros(len)?;
+        let mut output = self.stream.buffer(len)?;
         compute(&mut output)?;
         output.to_vec()
     }

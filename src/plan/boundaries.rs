@@ -3,19 +3,18 @@
 use std::ffi::c_void;
 use std::ptr;
 
-use hipprim_config::algorithms::segments::COUNT_BOUNDARIES;
+use hipprim_config::algorithms::shared::boundaries::COUNT_BOUNDARIES;
 
 use crate::error::Result;
+use crate::plan::launch::UNTILED_THREADS;
 use crate::plan::operands::Words;
 use crate::plan::scratch::{LayoutBuilder, Scratch, Slot};
 use crate::runtime::call::Call;
 use crate::sys::abi::{
-    HIPPRIM_CHECK_BATCH, HIPPRIM_MAP_THREADS, hipprim_count_boundaries_params, hipprim_empty_folds,
+    HIPPRIM_CHECK_BATCH, hipprim_count_boundaries_params, hipprim_empty_folds,
     hipprim_offsets_check, hipprim_segments, hipprim_verdicts,
 };
 use crate::types::length::Length;
-
-const THREADS: usize = HIPPRIM_MAP_THREADS as usize;
 
 /// Enough to read offsets at memory speed. Each leaves a byte that a later kernel's waves may read.
 const MOST_CHECKERS: usize = 512;
@@ -45,7 +44,8 @@ fn checkers(segments: &hipprim_segments) -> u32 {
     if segments.offsets.items.is_null() {
         return 0;
     }
-    let blocks = segments.count.most as usize / (THREADS * HIPPRIM_CHECK_BATCH as usize) + 1;
+    let blocks =
+        segments.count.most as usize / (UNTILED_THREADS * HIPPRIM_CHECK_BATCH as usize) + 1;
     blocks.next_multiple_of(8).min(MOST_CHECKERS) as u32
 }
 
@@ -102,7 +102,7 @@ impl Boundaries {
                 bytemuck::bytes_of_mut(&mut folds.init)[..init.len()].copy_from_slice(init);
             }
         }
-        let blocks = tiles / THREADS + 1 + params.check.blocks as usize;
+        let blocks = tiles / UNTILED_THREADS + 1 + params.check.blocks as usize;
         // SAFETY: there is a thread for each word of the scratch's array.
         unsafe { call.launch_plain(COUNT_BOUNDARIES, blocks, &params) }.map(|()| segments)
     }

@@ -1,12 +1,12 @@
 //! Which config a call takes.
 
 use hipprim_config::arch::Arch;
-use hipprim_config::config::{Config, Sizes};
+use hipprim_config::config::{Config, Defaults, Sizes};
 use hipprim_config::table::Table;
 
 use crate::error::Result;
 use crate::sys::kernels::target;
-use crate::types::functor::Binding;
+use crate::types::binding::Binding;
 
 /// The caller's config, or else those of the table that a functor was built with.
 #[derive(Clone, Copy)]
@@ -18,9 +18,14 @@ pub(crate) struct Configs<'a, C> {
 }
 
 impl<'a, C: Config> Configs<'a, C> {
-    pub(crate) fn new(functor: &Binding, arch: &'a Arch, sizes: Sizes, chosen: Option<C>) -> Self {
+    pub(crate) fn new(functor: &Binding, arch: &'a Arch, sizes: Sizes) -> Self {
         let arch = target(arch);
-        Self { table: functor.kernels.table(arch), arch, sizes, chosen }
+        Self { table: functor.kernels.table(arch), arch, sizes, chosen: None }
+    }
+
+    /// With the caller's own config at every length, if there is one.
+    pub(crate) fn or_chosen(self, chosen: Option<C>) -> Self {
+        Self { chosen, ..self }
     }
 
     pub(crate) fn default_for(&self, len: usize) -> C {
@@ -31,7 +36,7 @@ impl<'a, C: Config> Configs<'a, C> {
         self.table.built_configs(self.arch, self.sizes)
     }
 
-    /// The one that runs. The table's were checked by the build.
+    /// The config that runs. Only a caller's own needs a check, as the build has checked the table's.
     pub(crate) fn for_call(&self, len: usize) -> Result<C> {
         let Some(config) = self.chosen else { return Ok(self.default_for(len)) };
         config.check(self.arch, self.sizes)?;

@@ -4,15 +4,14 @@ use std::ffi::c_void;
 use std::ops::Range;
 use std::ptr;
 
-use hipprim_config::algorithms::fill::{CLEAR, REPEAT};
+use hipprim_config::algorithms::shared::fill::{CLEAR, FillConfig, REPEAT};
+use hipprim_config::config::Sizes;
 
 use crate::error::{Error, Result};
-use crate::plan::launch::map_blocks;
+use crate::plan::configs::Configs;
 use crate::runtime::call::Call;
-use crate::sys::abi::{
-    HIPPRIM_MAP_THREADS, HIPPRIM_REPEAT_ITEM_WORDS, HIPPRIM_REPEAT_TURNS, hipprim_clear_params,
-    hipprim_repeat_params,
-};
+use crate::sys::abi::{HIPPRIM_REPEAT_ITEM_WORDS, hipprim_clear_params, hipprim_repeat_params};
+use crate::types::binding::Binding;
 use crate::types::length::Length;
 
 /// The largest item that travels in a launch's arguments.
@@ -33,7 +32,7 @@ impl Call<'_> {
     pub(crate) unsafe fn clear_words(&self, output: *mut u64, words: usize) -> Result<()> {
         let params = hipprim_clear_params { output, words: words as u64 };
         // SAFETY: passed on to the caller.
-        unsafe { self.launch_plain(CLEAR, map_blocks(words), &params) }
+        unsafe { self.launch_each(&Binding::none(), CLEAR, words, &params) }
     }
 
     /// # Safety
@@ -75,9 +74,12 @@ impl Call<'_> {
         if bytes == 0 {
             return Ok(());
         }
-        let (threads, turns) = (HIPPRIM_MAP_THREADS as usize, HIPPRIM_REPEAT_TURNS as usize);
-        // The fewest words that make both whole items and whole blocks.
-        let words = bytes.div_ceil(16);
+        let (none, words) = (Binding::none(), bytes.div_ceil(16));
+        let config: FillConfig =
+            Configs::new(&none, self.device().arch(), Sizes::NONE).default_for(words);
+        let shape = REPEAT.shape(&config);
+        let (threads, turns) = (config.block_size as usize, config.items_per_thread as usize);
+        // A stride is the fewest words that make both whole items and whole blocks.
         let stride =
             (item.len() >> item.len().trailing_zeros().min((16 * threads).ilog2())) * threads;
         let mut params = hipprim_repeat_params {
@@ -97,6 +99,6 @@ impl Call<'_> {
         }
         let columns = words / (stride * turns) * stride + (words % (stride * turns)).min(stride);
         // SAFETY: there is a thread for each column of words; the rest is passed on to the caller.
-        unsafe { self.launch_plain(REPEAT, columns.div_ceil(threads), &params) }
+        unsafe { self.launch_shape(&none, shape, [columns.div_ceil(threads), threads], &params) }
     }
 }

@@ -3,22 +3,22 @@
 use std::ffi::c_void;
 use std::ptr;
 
-use hipprim_config::shape::Shape;
+use hipprim_config::config::{Config, Sizes};
+use hipprim_config::shape::{Shape, Tiled};
 
+use super::configs::Configs;
 use crate::error::Result;
 use crate::runtime::call::Call;
-use crate::sys::abi::{HIPPRIM_MAP_ITEMS, HIPPRIM_MAP_THREADS, hipprim_faults, hipprim_launch};
-use crate::sys::kernels::{Kernel, built_in};
-use crate::types::functor::Binding;
+use crate::sys::abi::{HIPPRIM_UNTILED_THREADS, hipprim_faults, hipprim_launch};
+use crate::sys::kernels::Kernel;
+use crate::types::binding::Binding;
+
+/// The block size of the kernels that have no tile of their own.
+pub(crate) const UNTILED_THREADS: usize = HIPPRIM_UNTILED_THREADS as usize;
 
 /// For a launch that reports nothing.
 pub(crate) const NO_FAULTS: hipprim_faults =
     hipprim_faults { claim: ptr::null_mut(), words: ptr::null_mut(), site: 0 };
-
-/// The blocks that a kernel of `hip/hipprim/grid/map.h` needs.
-pub(crate) fn map_blocks(len: usize) -> usize {
-    len.div_ceil((HIPPRIM_MAP_THREADS * HIPPRIM_MAP_ITEMS) as usize)
-}
 
 impl Call<'_> {
     /// `functors` are the launch's `functor` and `extra`.
@@ -55,32 +55,60 @@ impl Call<'_> {
         self.device().driver().check("launch a kernel", unsafe { (kernel.launch)(&launch) })
     }
 
-    /// For a kernel of `functor`'s with the threads of `hip/hipprim/grid/map.h`.
+    /// Finds one of `functor`'s kernels, and launches it with no second functor.
     ///
     /// # Safety
     ///
     /// As for [`launch`](Self::launch).
-    pub(crate) unsafe fn launch_map<P>(
+    pub(crate) unsafe fn launch_shape<P>(
         &self,
         functor: &Binding,
         shape: Shape,
-        blocks: usize,
+        [blocks, threads]: [usize; 2],
         params: &P,
     ) -> Result<()> {
         let kernel = functor.kernels.find(shape, self.device().arch())?;
+        let functors = [functor.state_pointer(), ptr::null()];
         // SAFETY: passed on to the caller.
-        unsafe {
-            self.launch(
-                kernel,
-                blocks,
-                HIPPRIM_MAP_THREADS,
-                params,
-                [functor.state_pointer(), ptr::null()],
-            )
-        }
+        unsafe { self.launch(kernel, blocks, threads as u32, params, functors) }
     }
 
-    /// The same for one that takes no functor.
+    /// Launches a kernel whose shape begins with its threads and their items, with a block for each
+    /// tile of `len` items.
+    ///
+    /// # Safety
+    ///
+    /// As for [`launch`](Self::launch).
+    pub(crate) unsafe fn launch_tiles<P>(
+        &self,
+        functor: &Binding,
+        shape: Shape,
+        len: usize,
+        params: &P,
+    ) -> Result<()> {
+        let grid = [len.div_ceil(shape.tile()), shape.threads() as usize];
+        // SAFETY: passed on to the caller.
+        unsafe { self.launch_shape(functor, shape, grid, params) }
+    }
+
+    /// The same for an elementwise kernel, in the shape that the table gives it for `len` items.
+    ///
+    /// # Safety
+    ///
+    /// As for [`launch`](Self::launch).
+    pub(crate) unsafe fn launch_each<C: Config, P>(
+        &self,
+        functor: &Binding,
+        kernel: Tiled<C>,
+        len: usize,
+        params: &P,
+    ) -> Result<()> {
+        let config = Configs::new(functor, self.device().arch(), Sizes::NONE).default_for(len);
+        // SAFETY: passed on to the caller.
+        unsafe { self.launch_tiles(functor, kernel.shape(&config), len, params) }
+    }
+
+    /// Launches a kernel that has no functor, and no tile of its own.
     ///
     /// # Safety
     ///
@@ -92,8 +120,6 @@ impl Call<'_> {
         params: &P,
     ) -> Result<()> {
         // SAFETY: passed on to the caller.
-        unsafe {
-            self.launch_map(&Binding::built_in(built_in::NO_FUNCTOR, [0; 2]), shape, blocks, params)
-        }
+        unsafe { self.launch_shape(&Binding::none(), shape, [blocks, UNTILED_THREADS], params) }
     }
 }

@@ -11,7 +11,8 @@ use crate::runtime::stream::Stream;
 use crate::types::index::Index;
 use crate::types::length::Length;
 
-/// `L` holds the borrow of the count. It is a type and not `'s`, so that `scratch` can replace that.
+/// `C` is the type of a config that the caller may choose. `L` holds the borrow of the count, apart from
+/// `'s`, so that `scratch` can change the one lifetime and keep the other.
 #[derive(Debug)]
 pub(crate) struct Options<'s, C, L> {
     pub(crate) config: Option<C>,
@@ -90,15 +91,22 @@ pub(crate) fn with_exact_outputs<T>(
     stream: &Stream,
     mut call: impl FnMut(usize, &mut DeviceSlice<u64>) -> Result<T>,
 ) -> Result<T> {
-    let mut count = stream.zeros(1)?;
+    let mut count = stream.buffer(1)?;
     call(0, &mut count)?;
     call(count.to_vec()?[0] as usize, &mut count)
 }
 
-/// Gives `scratch` and `len_from` to a struct that has `options` and the fields listed. A field's
+/// Gives `new`, `scratch` and `len_from` to a struct that has `options` and the fields listed. A field's
 /// type may be a parameter, which goes before `L`, or after it if the field is listed after `and`.
 macro_rules! shared_options {
     ($name:ident $({ $($field:ident $(: $F:ident)?),* })? $(and { $($later:ident: $G:ident),* })?) => {
+        impl $name<'_> {
+            /// With the default of each option, and the stream's own scratch.
+            pub fn new() -> Self {
+                Self::default()
+            }
+        }
+
         impl<'s, $($($($F,)?)*)? L, $($($G),*)?> $name<'s, $($($($F,)?)*)? L, $($($G),*)?> {
             /// Uses your scratch, which may hold garbage, in place of the stream's. A call then
             /// neither allocates nor waits, so it can be captured in a graph.
@@ -124,3 +132,25 @@ macro_rules! shared_options {
     };
 }
 pub(crate) use shared_options;
+
+/// Gives `order` and `descending` to a struct that has `order`, `options` and the fields listed. `_`
+/// marks the type parameter of the order.
+macro_rules! order_options {
+    ($name:ident<$($before:ident,)* _ $(, $after:ident)*> $({ $($field:ident),* })?) => {
+        impl<'s, $($before,)* C, $($after),*> $name<'s, $($before,)* C, $($after),*> {
+            /// Goes by an [`Order`](crate::Order), or by your own [`Comparator`](crate::Comparator).
+            pub fn order<F>(self, order: F) -> $name<'s, $($before,)* F, $($after),*> {
+                $name { order, $($($field: self.$field,)*)? options: self.options }
+            }
+        }
+
+        impl<$($before,)* $($after),*> $name<'_, $($before,)* $crate::types::order::Order, $($after),*> {
+            /// Goes by the order with the greatest key first. Equal keys still keep their input order,
+            /// and NaNs still come last.
+            pub fn descending(self) -> Self {
+                self.order($crate::types::order::Order::Descending)
+            }
+        }
+    };
+}
+pub(crate) use order_options;

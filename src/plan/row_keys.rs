@@ -1,25 +1,25 @@
 //! Cuts a row's order into as few keys as there can be, by packing numbers side by side.
 
 use std::ffi::c_void;
-use std::{mem, ptr, slice};
+use std::{mem, ptr};
 
 use crate::plan::launch::NO_FAULTS;
 use crate::runtime::call::Call;
 use crate::sys::abi::{
     hipprim_field, hipprim_row_keys_params, hipprim_string_key, hipprim_strings, hipprim_validity,
 };
-use crate::sys::kernels::built_in;
+use crate::types::binding::{Binding, Number};
 use crate::types::column::{Column, Kind};
-use crate::types::functor::{Binding, State};
 use crate::types::length::Length;
 use crate::types::order::Order;
+use crate::types::sort_key::unsigned_order;
 
-const NO_NULLS: hipprim_validity = hipprim_validity { bits: ptr::null(), first: 0 };
+pub(super) const NO_NULLS: hipprim_validity = hipprim_validity { bits: ptr::null(), first: 0 };
 
 /// What one sort goes by.
 #[allow(clippy::large_enum_variant)] // Most are of the large kind.
 pub(crate) enum RowKey<'a> {
-    /// One that a kernel makes from numbers, or from strings.
+    /// A key that a kernel makes from numbers, or from strings.
     Made(MadeKey),
     /// A column with a user's comparator.
     Own { keys: *mut c_void, key_bytes: usize, order: Binding<'a> },
@@ -34,6 +34,26 @@ pub(crate) struct MadeKey {
 /// The most significant key comes first.
 #[derive(Default)]
 pub(crate) struct RowKeys<'a>(pub(crate) Vec<RowKey<'a>>);
+
+/// The `numbers` of the keys that start at `keys`, as kernels read them. A number of 128 bits becomes
+/// two fields, with the high half first.
+pub(super) fn fields_of(
+    numbers: &[Number],
+    keys: *const c_void,
+    key_bytes: usize,
+    validity: hipprim_validity,
+) -> impl Iterator<Item = hipprim_field> {
+    numbers.iter().flat_map(move |&Number { offset, bytes, flip, infinity }| {
+        (0..bytes.div_ceil(8)).rev().map(move |half| hipprim_field {
+            items: keys.wrapping_byte_add(offset + 8 * half),
+            stride: key_bytes as u64,
+            flip: (flip >> (64 * half)) as u64,
+            infinity,
+            validity,
+            bits: 8 * bytes.min(8) as u32,
+        })
+    })
+}
 
 fn blank_params() -> hipprim_row_keys_params {
     // SAFETY: it holds only numbers and pointers.
@@ -65,7 +85,10 @@ impl<'a> RowKeys<'a> {
                     all.0.push(RowKey::Own { keys: address, key_bytes, order })
                 }
                 Kind::Keys { key_bytes, order } => {
-                    all.add_number(address, key_bytes, key_bytes, &order, validity)
+                    let (flip, infinity) = (order.flip, order.infinity());
+                    let whole = || vec![Number { offset: 0, bytes: key_bytes, flip, infinity }];
+                    let numbers = order.derived.map_or_else(whole, |packing| packing().numbers);
+                    fields_of(&numbers, address, key_bytes, validity).for_each(|own| all.pack(own));
                 }
                 Kind::Strings { offsets, bytes, order } => {
                     let strings = hipprim_strings {
@@ -87,36 +110,11 @@ impl<'a> RowKeys<'a> {
         all
     }
 
-    /// The numbers of structs that lie `stride` bytes apart. Their addresses count from the first.
-    pub(crate) fn add_field(
-        &mut self,
-        offset: usize,
-        stride: usize,
-        bytes: usize,
-        order: &Binding,
-    ) {
-        self.add_number(ptr::without_provenance(offset), stride, bytes, order, NO_NULLS);
-    }
-
-    /// One of 128 bits is two fields, the high half first.
-    fn add_number(
-        &mut self,
-        first: *const c_void,
-        stride: usize,
-        bytes: usize,
-        order: &Binding,
-        validity: hipprim_validity,
-    ) {
-        for half in (0..bytes.div_ceil(8)).rev() {
-            self.pack(hipprim_field {
-                items: first.wrapping_byte_add(8 * half),
-                stride: stride as u64,
-                flip: (order.flip >> (64 * half)) as u64,
-                infinity: order.infinity(),
-                validity,
-                bits: 8 * bytes.min(8) as u32,
-            });
-        }
+    /// The keys of a table whose rows are structs. The fields' addresses count from the first struct.
+    pub(crate) fn of_numbers(numbers: &[Number], struct_bytes: usize) -> Self {
+        let mut all = Self::default();
+        fields_of(numbers, ptr::null(), struct_bytes, NO_NULLS).for_each(|field| all.pack(field));
+        all
     }
 
     fn pack(&mut self, field: hipprim_field) {
@@ -142,7 +140,7 @@ fn append(key: &mut hipprim_row_keys_params, field: hipprim_field) {
     key.key_bytes = packed_bits(key).div_ceil(8).next_power_of_two();
 }
 
-impl RowKey<'_> {
+impl<'a> RowKey<'a> {
     pub(crate) fn bytes(&self) -> usize {
         match self {
             Self::Made(key) => key.params.key_bytes as usize,
@@ -150,29 +148,13 @@ impl RowKey<'_> {
         }
     }
 
-    pub(crate) fn order(&self) -> Binding<'_> {
-        let params = match self {
-            Self::Made(key) => &key.params,
-            Self::Own { order, .. } => return *order,
-        };
-        match params.key_bytes {
-            1 => Order::Ascending.of::<u8>(),
-            2 => Order::Ascending.of::<u16>(),
-            4 => Order::Ascending.of::<u32>(),
-            8 => Order::Ascending.of::<u64>(),
-            _ => {
-                // SAFETY: the struct has no padding, and lives as long as `self`.
-                let state = unsafe {
-                    slice::from_raw_parts(
-                        ptr::from_ref(&params.strings).cast(),
-                        size_of::<hipprim_strings>(),
-                    )
-                };
-                Binding {
-                    state: State::User(state),
-                    ..Binding::built_in(built_in::NO_FUNCTOR, [0; 2])
-                }
+    pub(crate) fn order(&self) -> Binding<'a> {
+        match self {
+            Self::Own { order, .. } => *order,
+            Self::Made(key) if key.offsets_name.is_some() => {
+                Binding::of_strings(key.params.strings)
             }
+            Self::Made(_) => unsigned_order(self.bytes()),
         }
     }
 }

@@ -33,7 +33,6 @@ impl Scratch {
 }
 
 /// Puts each array after the one before. Sizes saturate, and `finish` refuses them then.
-#[derive(Clone)]
 pub(crate) struct LayoutBuilder {
     layout: Layout,
     next: usize,

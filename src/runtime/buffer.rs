@@ -9,6 +9,7 @@ use bytemuck::Pod;
 use super::block::Block;
 use super::call::Call;
 use super::copy::Direction;
+use super::memory::Source;
 use super::operand::Operand;
 use super::slice::{DeviceSlice, Span, deref_to_slice};
 use super::stream::Stream;
@@ -42,31 +43,51 @@ pub(super) fn bytes_for<T>(len: usize) -> Result<usize> {
 impl Stream {
     /// A new buffer of `len` zeroed items.
     pub fn zeros<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
-        self.allocate(len, &[], |call, span| {
+        // SAFETY: the range is the new allocation.
+        self.allocate(len, &[], |call, span, _| unsafe {
+            call.queue.clear(span.address, span.bytes())
+        })
+    }
+
+    /// A new buffer of `len` items that may hold anything, for an output that a call will overwrite.
+    ///
+    /// It is cheaper than [`zeros`](Self::zeros) when the stream has kept memory of about this size,
+    /// which it hands out as it is. Memory that is new to the stream is cleared.
+    ///
+    /// ```
+    /// let stream = hipprim::Device::preferred()?.stream()?;
+    /// let mut indices = stream.buffer::<u32>(3)?;
+    /// hipprim::sequence(&stream, &mut indices)?;
+    /// assert_eq!(indices.to_vec()?, [0, 1, 2]);
+    /// # Ok::<(), hipprim::Error>(())
+    /// ```
+    pub fn buffer<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
+        self.allocate(len, &[], |call, span, source| match source {
+            Source::Kept => Ok(()),
             // SAFETY: the range is the new allocation.
-            unsafe { call.queue.clear(span.address, span.bytes()) }
+            Source::Runtime => unsafe { call.queue.clear(span.address, span.bytes()) },
         })
     }
 
     /// A new buffer that holds a copy of `items`. The copy has finished when this returns.
     pub fn upload<T: Pod>(&self, items: &[T]) -> Result<Buffer<T>> {
         // SAFETY: the new allocation is as large as `items`.
-        self.allocate(items.len(), &[], |call, span| unsafe {
+        self.allocate(items.len(), &[], |call, span, _| unsafe {
             call.copy_and_wait(Direction::Up, items.as_ptr().cast_mut().cast(), span)
         })
     }
 
-    /// `initialise` must write all the memory, and is not called if there is none.
+    /// `initialise` must write all of any memory that comes from the runtime. It is not called if there is none.
     fn allocate<T: Pod>(
         &self,
         len: usize,
         operands: &[Operand],
-        initialise: impl FnOnce(&Call, &Span) -> Result<()>,
+        initialise: impl FnOnce(&Call, &Span, Source) -> Result<()>,
     ) -> Result<Buffer<T>> {
         let bytes = bytes_for::<T>(len)?;
         self.call("allocate", operands, |call| {
             call.refuse_if_capturing("allocate")?;
-            let block = call.queue.allocate(bytes)?;
+            let (block, source) = call.queue.allocate(bytes)?;
             let span = Span {
                 is_exposed: Some(Arc::default()),
                 ..Span::foreign::<T>(self, block.address, len)
@@ -74,7 +95,8 @@ impl Stream {
             let buffer =
                 Buffer { read_only: span.clone().read_only(), span, block, items: PhantomData };
             if bytes > 0 {
-                initialise(call, &buffer.span)?;
+                // After a failure the memory may be unwritten, so it must not be kept for `buffer`.
+                initialise(call, &buffer.span, source).inspect_err(|_| buffer.span.expose())?;
             }
             Ok(buffer)
         })
@@ -85,7 +107,7 @@ impl<T: Pod> DeviceSlice<T> {
     /// A new buffer on the same stream, into which a copy of the items is queued.
     pub fn try_clone(&self) -> Result<Buffer<T>> {
         // SAFETY: the new allocation is as large as this slice, whose own stream makes the copy.
-        self.stream().allocate(self.len(), &[("self", self.span())], |call, span| unsafe {
+        self.stream().allocate(self.len(), &[("self", self.span())], |call, span, _| unsafe {
             call.copy(span.address, self.address(), span.bytes())
         })
     }

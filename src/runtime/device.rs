@@ -1,5 +1,6 @@
 //! Devices.
 
+use std::sync::atomic::AtomicUsize;
 use std::{env, fmt, ptr};
 
 use hipprim_config::arch::{Arch, Backend};
@@ -124,9 +125,13 @@ impl Device {
         self.0.memory_bytes
     }
 
-    /// Multiprocessors on NVIDIA, and cores on the host.
+    /// On NVIDIA these are multiprocessors, and on the host they are cores.
     pub(crate) fn compute_units(&self) -> usize {
         self.0.compute_units
+    }
+
+    pub(super) fn kept_bytes(&self) -> &'static AtomicUsize {
+        &self.0.kept_bytes
     }
 
     pub(crate) fn driver(&self) -> &Driver {

@@ -1,6 +1,7 @@
 //! Asks each runtime for its devices, and picks among them.
 
 use std::ffi::{CStr, c_char, c_int};
+use std::sync::atomic::AtomicUsize;
 
 use hipprim_config::arch::{Arch, Backend};
 use once_cell::sync::OnceCell;
@@ -17,6 +18,8 @@ pub(super) struct Description {
     pub(super) memory_bytes: u64,
     pub(super) compute_units: usize,
     pub(super) is_integrated: bool,
+    /// The memory of dropped buffers that its streams keep under their shared bound.
+    pub(super) kept_bytes: AtomicUsize,
 }
 
 /// By ordinal. A GPU of an unknown kind is an error of its own, and spoils no other.
@@ -58,6 +61,7 @@ fn describe(driver: Driver, ordinal: c_int, info: &hipprim_device_info) -> Resul
     // On RDNA, HIP counts workgroup processors, which are pairs of compute units.
     let is_rdna = arch.backend() == Backend::Rocm && arch.wave_size() == 32;
     Ok(Description {
+        kept_bytes: AtomicUsize::new(0),
         driver,
         ordinal,
         name: text(&info.name),

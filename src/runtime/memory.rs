@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 
 use super::block::Block;
 use super::call::Call;
-use super::pool::{empty_pools_of, lock};
+use super::pool::{empty_pools_of, lock, trim};
 use super::stream::{Queue, Stream};
 use crate::error::{Error, Result};
 
@@ -29,12 +29,13 @@ impl Stream {
         })
     }
 
-    /// Sets how much memory of dropped buffers the stream keeps for its next ones: 256 MiB at first.
+    /// Sets how much memory of dropped buffers this stream keeps for its next ones. The streams of a
+    /// device that have no bound of their own share one: an eighth of its memory.
     ///
-    /// Within that bound, neither a drop nor an allocation of about the same size waits. Before any
+    /// Within the bound, neither a drop nor an allocation of about the same size waits. Before any
     /// stream reports [`Error::OutOfMemory`], all that the device's streams keep is given back.
     pub fn keep_freed_memory(&self, bytes: usize) {
-        lock(&self.0.pool).bound = bytes;
+        lock(&self.0.pool).set_bound(bytes);
         self.0.trim_pool();
     }
 
@@ -57,37 +58,52 @@ impl Call<'_> {
             // SAFETY: only this stream's work used it.
             unsafe { self.queue.recycle(scratch.take()) };
             self.queue.trim_pool();
-            *scratch = self.queue.allocate(bytes)?;
-            // NVIDIA's initcheck does not see bulk stores, so it would take our reads for faults.
-            // SAFETY: it is the new allocation, which is freed only after a wait.
-            unsafe { self.queue.clear(scratch.address, scratch.bytes)? };
+            let (block, source) = self.queue.allocate(bytes)?;
+            // It may become a buffer later, so all of it must be written.
+            if let Source::Runtime = source {
+                // SAFETY: it is the new allocation, which no other work uses.
+                if let Err(error) = unsafe { self.queue.clear(block.address, block.bytes) } {
+                    // SAFETY: as above.
+                    unsafe { self.queue.free_after_wait(block) };
+                    return Err(error);
+                }
+            }
+            *scratch = block;
         }
         work(scratch.address)
     }
 }
 
+/// Where an allocation came from.
+pub(super) enum Source {
+    /// The stream had kept it, so every byte of it has been written.
+    Kept,
+    Runtime,
+}
+
 impl Queue {
-    /// The memory may hold anything. No bytes give a null pointer. The device must be current.
-    pub(super) fn allocate(&self, bytes: usize) -> Result<Block> {
+    /// No bytes give a null pointer. The device must be current.
+    pub(super) fn allocate(&self, bytes: usize) -> Result<(Block, Source)> {
         if bytes == 0 {
-            return Ok(Block::EMPTY);
+            return Ok((Block::EMPTY, Source::Kept));
         }
         if let Some(kept) = lock(&self.pool).take(bytes) {
-            return Ok(kept);
+            return Ok((kept, Source::Kept));
         }
         let allocate = self.device.driver().calls.allocate;
-        match self.device.allocate_with(allocate, bytes) {
+        let fresh = match self.device.allocate_with(allocate, bytes) {
             Err(Error::OutOfMemory { .. }) => {
                 empty_pools_of(&self.device)?;
                 self.device.allocate_with(allocate, bytes)
             }
             other => other,
-        }
+        };
+        Ok((fresh?, Source::Runtime))
     }
 
     /// # Safety
     ///
-    /// `block` came from `allocate`, only hipprim's calls outside any graph have used it, and no
+    /// `block` came from `allocate` and is written all through, only hipprim's calls outside any graph have used it, and no
     /// more work will be queued on it.
     pub(super) unsafe fn recycle(&self, block: Block) {
         if block.bytes > 0 && !self.lost_track.load(Ordering::Relaxed) {
@@ -98,11 +114,7 @@ impl Queue {
 
     /// What cannot be freed now, as during a capture, stays until the next time.
     pub(super) fn trim_pool(&self) {
-        let mut pool = lock(&self.pool);
-        let bound = pool.bound;
-        if pool.bytes() > bound {
-            let _ = self.device.while_current(|| pool.shrink_to(bound));
-        }
+        let _ = trim(&self.pool);
     }
 
     /// For memory that work unknown to us may use. The runtime's free waits for the whole device.

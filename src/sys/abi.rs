@@ -59,8 +59,7 @@ pub struct hipprim_launch {
 }
 pub const HIPPRIM_LOOK_BACK_RADIX: _bindgen_ty_2 = 32;
 pub const HIPPRIM_LOOK_BACK_LEVELS: _bindgen_ty_2 = 7;
-pub const HIPPRIM_MAP_THREADS: _bindgen_ty_2 = 256;
-pub const HIPPRIM_MAP_ITEMS: _bindgen_ty_2 = 4;
+pub const HIPPRIM_UNTILED_THREADS: _bindgen_ty_2 = 256;
 pub const HIPPRIM_CHECK_BATCH: _bindgen_ty_2 = 8;
 pub type _bindgen_ty_2 = ::std::os::raw::c_uint;
 #[repr(C)]
@@ -240,8 +239,172 @@ pub struct hipprim_runtime {
         ) -> ::std::os::raw::c_int,
     >,
 }
-pub const HIPPRIM_MOST_FIELDS: _bindgen_ty_3 = 12;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_mark_changes_params {
+    pub keys: *const ::std::os::raw::c_void,
+    pub marks: *mut u8,
+    pub length: hipprim_length,
+    pub keeps_marks: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_reduce_params {
+    pub segments: hipprim_segments,
+    pub values: *const ::std::os::raw::c_void,
+    pub output: *mut ::std::os::raw::c_void,
+    pub length: hipprim_length,
+    pub look_back: hipprim_look_back,
+    pub runs: *const hipprim_run_marks,
+    pub room: u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_scan_params {
+    pub keys: hipprim_key_column,
+    pub segments: hipprim_segments,
+    pub verdicts: hipprim_verdicts,
+    pub values: *const ::std::os::raw::c_void,
+    pub output: *mut ::std::os::raw::c_void,
+    pub length: hipprim_length,
+    pub look_back: hipprim_look_back,
+    pub blocks_before: u32,
+    pub exclusive: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_permute_params {
+    pub source: *const ::std::os::raw::c_void,
+    pub output: *mut ::std::os::raw::c_void,
+    pub indices: hipprim_indices,
+    pub length: hipprim_length,
+    pub limit: u64,
+    pub winners: hipprim_indices,
+    pub words_per_item: u32,
+    pub word_bytes: u32,
+    pub scatter: u32,
+    pub has_stand_in: u32,
+    pub stand_in: [u64; 2usize],
+    pub faults: hipprim_faults,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_sequence_params {
+    pub output: hipprim_indices,
+    pub length: hipprim_length,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_transform_params {
+    pub a: *const ::std::os::raw::c_void,
+    pub b: *const ::std::os::raw::c_void,
+    pub output: *mut ::std::os::raw::c_void,
+    pub length: hipprim_length,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_sorted_keys {
+    pub keys: *const ::std::os::raw::c_void,
+    pub length: hipprim_length,
+    pub samples: *mut ::std::os::raw::c_void,
+    pub lowest_level: u32,
+    pub highest_level: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_take_samples_params {
+    pub sorted: hipprim_sorted_keys,
+    pub word_bytes: u32,
+    pub words_per_item: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_search_params {
+    pub sorted: hipprim_sorted_keys,
+    pub needles: *const ::std::os::raw::c_void,
+    pub length: hipprim_length,
+    pub output: hipprim_indices,
+    pub flip: [u64; 2usize],
+    pub counts_ties: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_merged_array {
+    pub a: *const ::std::os::raw::c_void,
+    pub b: *const ::std::os::raw::c_void,
+    pub output: *mut ::std::os::raw::c_void,
+    pub word_bytes: u32,
+    pub words_per_item: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_merge_split {
+    pub a: u64,
+    pub b: u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_merge_two_params {
+    pub keys: hipprim_merged_array,
+    pub values: hipprim_merged_array,
+    pub a_length: hipprim_length,
+    pub b_length: hipprim_length,
+    pub length: hipprim_length,
+    pub flip: [u64; 2usize],
+    pub splits: *mut hipprim_merge_split,
+    pub tiles: u32,
+    pub tile_len: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_compact_params {
+    pub marks: hipprim_key_column,
+    pub marks_first: u32,
+    pub length: hipprim_length,
+    pub look_back: hipprim_look_back,
+    pub items: *const ::std::os::raw::c_void,
+    pub output: *mut ::std::os::raw::c_void,
+    pub word_bytes: u32,
+    pub words_per_item: u32,
+    pub others_from: hipprim_indices,
+    pub has_starts: u32,
+    pub starts: hipprim_indices,
+    pub lengths: hipprim_indices,
+    pub ids: hipprim_indices,
+    pub count: hipprim_indices,
+    pub ranked: *mut hipprim_run_marks,
+    pub room: u64,
+    pub faults: hipprim_faults,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_mark_heads_params {
+    pub keys: *const ::std::os::raw::c_void,
+    pub marks: *mut u8,
+    pub length: hipprim_length,
+}
+pub const HIPPRIM_INIT_WORDS: _bindgen_ty_3 = 128;
 pub type _bindgen_ty_3 = ::std::os::raw::c_uint;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_empty_folds {
+    pub output: *mut ::std::os::raw::c_void,
+    pub word_bytes: u32,
+    pub words_per_item: u32,
+    pub init: [u32; 128usize],
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_count_boundaries_params {
+    pub segments: hipprim_segments,
+    pub length: hipprim_length,
+    pub tiles: u64,
+    pub tile_len: u64,
+    pub check: hipprim_offsets_check,
+    pub empty_folds: hipprim_empty_folds,
+}
+pub const HIPPRIM_MOST_FIELDS: _bindgen_ty_4 = 12;
+pub type _bindgen_ty_4 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_validity {
@@ -287,9 +450,29 @@ pub struct hipprim_row_keys_params {
     pub output: *mut ::std::os::raw::c_void,
     pub keeps_marks: u32,
 }
-pub const HIPPRIM_REPEAT_TURNS: _bindgen_ty_4 = 16;
-pub const HIPPRIM_REPEAT_ITEM_WORDS: _bindgen_ty_4 = 512;
-pub type _bindgen_ty_4 = ::std::os::raw::c_uint;
+pub const HIPPRIM_PACKED_BYTES: _bindgen_ty_5 = 16;
+pub type _bindgen_ty_5 = ::std::os::raw::c_uint;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_key_text {
+    pub piece: *mut u8,
+    pub string_bytes: u64,
+    pub offsets: *mut u64,
+    pub first_string: u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_fields_params {
+    pub fields: [hipprim_field; 16usize],
+    pub field_count: u32,
+    pub is_first: u32,
+    pub length: hipprim_length,
+    pub output: *mut ::std::os::raw::c_void,
+    pub output_bytes: u32,
+    pub text: hipprim_key_text,
+}
+pub const HIPPRIM_REPEAT_ITEM_WORDS: _bindgen_ty_6 = 512;
+pub type _bindgen_ty_6 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_clear_params {
@@ -309,36 +492,112 @@ pub struct hipprim_repeat_params {
     pub item_in_memory: *const ::std::os::raw::c_void,
     pub item: [u32; 512usize],
 }
+pub const HIPPRIM_LEVELS_PER_PASS: _bindgen_ty_7 = 3;
+pub const HIPPRIM_MOST_PASSES: _bindgen_ty_7 = 11;
+pub type _bindgen_ty_7 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
-pub struct hipprim_merged_array {
-    pub a: *const ::std::os::raw::c_void,
-    pub b: *const ::std::os::raw::c_void,
-    pub output: *mut ::std::os::raw::c_void,
-    pub word_bytes: u32,
-    pub words_per_item: u32,
+pub struct hipprim_packed_tile {
+    pub first: u64,
+    pub count: u64,
+    pub first_segment: u64,
+    pub segments: u64,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
-pub struct hipprim_merge_split {
-    pub a: u64,
-    pub b: u64,
+pub struct hipprim_long_tile {
+    pub segment_start: u64,
+    pub segment_len: u64,
+    pub index: u32,
+    pub levels: u32,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
-pub struct hipprim_merge_two_params {
-    pub keys: hipprim_merged_array,
-    pub values: hipprim_merged_array,
-    pub a_length: hipprim_length,
-    pub b_length: hipprim_length,
+pub struct hipprim_long_segments {
+    pub tiles: u64,
+    pub contradicted: u64,
+    pub needs_pass: [u64; 11usize],
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_sort_side {
+    pub keys: *mut ::std::os::raw::c_void,
+    pub values: *mut ::std::os::raw::c_void,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_segment_sort_params {
+    pub segments: hipprim_segments,
+    pub check: hipprim_offsets_check,
     pub length: hipprim_length,
+    pub input: hipprim_sort_side,
+    pub output: hipprim_sort_side,
+    pub other: hipprim_sort_side,
     pub flip: [u64; 2usize],
-    pub splits: *mut hipprim_merge_split,
-    pub tiles: u32,
+    pub window_len: u64,
+    pub windows: u64,
+    pub pack_len: u64,
+    pub packed_tiles: *mut hipprim_packed_tile,
+    pub long_segments: *mut hipprim_long_segments,
+    pub long_tiles: *mut hipprim_long_tile,
+    pub room: u64,
+    pub splits: *mut u64,
     pub tile_len: u32,
+    pub passes_after: u32,
+    pub key_bytes: u32,
+    pub value_bytes: u32,
 }
-pub const HIPPRIM_MAX_RUNS: _bindgen_ty_5 = 8;
-pub type _bindgen_ty_5 = ::std::os::raw::c_uint;
+pub const HIPPRIM_DIGITS: _bindgen_ty_8 = 256;
+pub const HIPPRIM_BUCKETS: _bindgen_ty_8 = 65536;
+pub const HIPPRIM_CELLS: _bindgen_ty_8 = 1024;
+pub type _bindgen_ty_8 = ::std::os::raw::c_uint;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_bucket_map {
+    pub least: u64,
+    pub span: u64,
+    pub shift: u32,
+    pub scale: u32,
+    pub is_bent: u32,
+    pub may_be_sorted: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_census {
+    pub map: hipprim_bucket_map,
+    pub cells: [u32; 1024usize],
+    pub counts: [[u64; 256usize]; 2usize],
+    pub is_unsorted: u64,
+    pub has_outlier: u64,
+    pub next_tile: [u32; 2usize],
+    pub counted_len: u64,
+    pub segments: u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_count_params {
+    pub keys_in: *const ::std::os::raw::c_void,
+    pub keys_out: *mut ::std::os::raw::c_void,
+    pub values_in: *const ::std::os::raw::c_void,
+    pub values_out: *mut ::std::os::raw::c_void,
+    pub length: hipprim_length,
+    pub flip: u64,
+    pub infinity: u64,
+    pub census: *mut hipprim_census,
+    pub look_back: *mut u64,
+    pub look_back_words: u64,
+    pub offsets: *mut u64,
+    pub digit: u32,
+    pub key_bytes: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_spread_params {
+    pub tiles: hipprim_segment_sort_params,
+    pub infinity: u64,
+}
+pub const HIPPRIM_MAX_RUNS: _bindgen_ty_9 = 8;
+pub type _bindgen_ty_9 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_sort_io {
@@ -405,240 +664,6 @@ pub struct hipprim_key_table {
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
-pub struct hipprim_permute_params {
-    pub source: *const ::std::os::raw::c_void,
-    pub output: *mut ::std::os::raw::c_void,
-    pub indices: hipprim_indices,
-    pub length: hipprim_length,
-    pub limit: u64,
-    pub winners: hipprim_indices,
-    pub words_per_item: u32,
-    pub word_bytes: u32,
-    pub scatter: u32,
-    pub has_stand_in: u32,
-    pub stand_in: [u64; 2usize],
-    pub faults: hipprim_faults,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_reduce_params {
-    pub segments: hipprim_segments,
-    pub values: *const ::std::os::raw::c_void,
-    pub output: *mut ::std::os::raw::c_void,
-    pub length: hipprim_length,
-    pub look_back: hipprim_look_back,
-    pub runs: *const hipprim_run_marks,
-    pub room: u64,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_mark_changes_params {
-    pub keys: *const ::std::os::raw::c_void,
-    pub marks: *mut u8,
-    pub length: hipprim_length,
-    pub keeps_marks: u32,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_scan_params {
-    pub keys: hipprim_key_column,
-    pub segments: hipprim_segments,
-    pub verdicts: hipprim_verdicts,
-    pub values: *const ::std::os::raw::c_void,
-    pub output: *mut ::std::os::raw::c_void,
-    pub length: hipprim_length,
-    pub look_back: hipprim_look_back,
-    pub blocks_before: u32,
-    pub exclusive: u32,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_mark_heads_params {
-    pub keys: *const ::std::os::raw::c_void,
-    pub marks: *mut u8,
-    pub length: hipprim_length,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_sorted_keys {
-    pub keys: *const ::std::os::raw::c_void,
-    pub length: hipprim_length,
-    pub samples: *mut ::std::os::raw::c_void,
-    pub lowest_level: u32,
-    pub highest_level: u32,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_take_samples_params {
-    pub sorted: hipprim_sorted_keys,
-    pub word_bytes: u32,
-    pub words_per_item: u32,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_search_params {
-    pub sorted: hipprim_sorted_keys,
-    pub needles: *const ::std::os::raw::c_void,
-    pub length: hipprim_length,
-    pub output: hipprim_indices,
-    pub flip: [u64; 2usize],
-    pub counts_ties: u32,
-}
-pub const HIPPRIM_LEVELS_PER_PASS: _bindgen_ty_6 = 3;
-pub const HIPPRIM_MOST_PASSES: _bindgen_ty_6 = 11;
-pub type _bindgen_ty_6 = ::std::os::raw::c_uint;
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_packed_tile {
-    pub first: u64,
-    pub count: u64,
-    pub first_segment: u64,
-    pub segments: u64,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_long_tile {
-    pub segment_start: u64,
-    pub segment_len: u64,
-    pub index: u32,
-    pub levels: u32,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_long_segments {
-    pub tiles: u64,
-    pub contradicted: u64,
-    pub needs_pass: [u64; 11usize],
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_sort_side {
-    pub keys: *mut ::std::os::raw::c_void,
-    pub values: *mut ::std::os::raw::c_void,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_segment_sort_params {
-    pub segments: hipprim_segments,
-    pub check: hipprim_offsets_check,
-    pub length: hipprim_length,
-    pub input: hipprim_sort_side,
-    pub output: hipprim_sort_side,
-    pub other: hipprim_sort_side,
-    pub flip: [u64; 2usize],
-    pub window_len: u64,
-    pub windows: u64,
-    pub pack_len: u64,
-    pub packed_tiles: *mut hipprim_packed_tile,
-    pub long_segments: *mut hipprim_long_segments,
-    pub long_tiles: *mut hipprim_long_tile,
-    pub room: u64,
-    pub splits: *mut u64,
-    pub tile_len: u32,
-    pub passes_after: u32,
-    pub key_bytes: u32,
-    pub value_bytes: u32,
-}
-pub const HIPPRIM_INIT_WORDS: _bindgen_ty_7 = 128;
-pub type _bindgen_ty_7 = ::std::os::raw::c_uint;
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_empty_folds {
-    pub output: *mut ::std::os::raw::c_void,
-    pub word_bytes: u32,
-    pub words_per_item: u32,
-    pub init: [u32; 128usize],
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_count_boundaries_params {
-    pub segments: hipprim_segments,
-    pub length: hipprim_length,
-    pub tiles: u64,
-    pub tile_len: u64,
-    pub check: hipprim_offsets_check,
-    pub empty_folds: hipprim_empty_folds,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_compact_params {
-    pub marks: hipprim_key_column,
-    pub marks_first: u32,
-    pub length: hipprim_length,
-    pub look_back: hipprim_look_back,
-    pub items: *const ::std::os::raw::c_void,
-    pub output: *mut ::std::os::raw::c_void,
-    pub word_bytes: u32,
-    pub words_per_item: u32,
-    pub others_from: hipprim_indices,
-    pub has_starts: u32,
-    pub starts: hipprim_indices,
-    pub lengths: hipprim_indices,
-    pub ids: hipprim_indices,
-    pub count: hipprim_indices,
-    pub ranked: *mut hipprim_run_marks,
-    pub room: u64,
-    pub faults: hipprim_faults,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_sequence_params {
-    pub output: hipprim_indices,
-    pub length: hipprim_length,
-}
-pub const HIPPRIM_DIGITS: _bindgen_ty_8 = 256;
-pub const HIPPRIM_BUCKETS: _bindgen_ty_8 = 65536;
-pub const HIPPRIM_CELLS: _bindgen_ty_8 = 1024;
-pub const HIPPRIM_COUNTED_ITEMS: _bindgen_ty_8 = 16;
-pub const HIPPRIM_WRITTEN_ITEMS: _bindgen_ty_8 = 64;
-pub type _bindgen_ty_8 = ::std::os::raw::c_uint;
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_bucket_map {
-    pub least: u64,
-    pub span: u64,
-    pub shift: u32,
-    pub scale: u32,
-    pub is_bent: u32,
-    pub may_be_sorted: u32,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_census {
-    pub map: hipprim_bucket_map,
-    pub cells: [u32; 1024usize],
-    pub counts: [[u64; 256usize]; 2usize],
-    pub is_unsorted: u64,
-    pub has_outlier: u64,
-    pub next_tile: [u32; 2usize],
-    pub counted_len: u64,
-    pub segments: u64,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_count_params {
-    pub keys_in: *const ::std::os::raw::c_void,
-    pub keys_out: *mut ::std::os::raw::c_void,
-    pub values_in: *const ::std::os::raw::c_void,
-    pub values_out: *mut ::std::os::raw::c_void,
-    pub length: hipprim_length,
-    pub flip: u64,
-    pub infinity: u64,
-    pub census: *mut hipprim_census,
-    pub look_back: *mut u64,
-    pub look_back_words: u64,
-    pub offsets: *mut u64,
-    pub digit: u32,
-    pub key_bytes: u32,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_spread_params {
-    pub tiles: hipprim_segment_sort_params,
-    pub infinity: u64,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
 pub struct hipprim_top_lengths {
     pub groups: u64,
     pub chosen: u64,
@@ -679,12 +704,4 @@ pub struct hipprim_take_first_params {
     pub group_shift: u32,
     pub word_bytes: u32,
     pub words_per_item: u32,
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_transform_params {
-    pub a: *const ::std::os::raw::c_void,
-    pub b: *const ::std::os::raw::c_void,
-    pub output: *mut ::std::os::raw::c_void,
-    pub length: hipprim_length,
 }

@@ -72,8 +72,13 @@ pub(crate) fn target(arch: &Arch) -> &Arch {
     built_target(arch).unwrap_or(arch)
 }
 
-/// The device on which all the default configs for `arch` were timed, or `None` if any of them was
-/// not timed there.
+/// The device on which all the rows of the tuning table for `arch` were timed, or `None` if any of them
+/// was not timed there.
 pub fn tuning_timed_on(arch: &Arch) -> Option<&'static str> {
-    Table::find(&built_in::TABLES, target(arch)).timed_on.as_deref()
+    built_table(arch).1.timed_on.as_deref()
+}
+
+/// The target whose kernels run on `arch`, and the table that they were built from.
+pub fn built_table(arch: &Arch) -> (&Arch, &'static Table) {
+    (target(arch), Table::find(&built_in::TABLES, target(arch)))
 }

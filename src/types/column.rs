@@ -6,10 +6,11 @@ use std::sync::{Mutex, PoisonError};
 
 use bytemuck::Pod;
 
-use super::functor::{Binding, Comparator};
+use super::binding::Binding;
+use super::functor::Comparator;
 use super::index::{Index, IndexType};
-use super::key::Key;
 use super::order::Order;
+use super::sort_key::SortKey;
 use crate::error::{Error, Result};
 use crate::runtime::operand::Operand;
 use crate::runtime::slice::{DeviceSlice, Span};
@@ -53,12 +54,12 @@ pub(crate) struct Nulls<'a> {
 
 impl<'a> Column<'a> {
     /// Least first.
-    pub fn ascending<K: Key>(keys: &'a DeviceSlice<K>) -> Self {
+    pub fn ascending<K: SortKey>(keys: &'a DeviceSlice<K>) -> Self {
         Self::ordered_by(keys, &Order::Ascending)
     }
 
     /// Greatest first.
-    pub fn descending<K: Key>(keys: &'a DeviceSlice<K>) -> Self {
+    pub fn descending<K: SortKey>(keys: &'a DeviceSlice<K>) -> Self {
         Self::ordered_by(keys, &Order::Descending)
     }
 
@@ -107,7 +108,7 @@ impl<'a> Column<'a> {
             Kind::Strings { .. } => len.saturating_sub(1),
             Kind::Keys { order, .. } if order.is_users() && self.nulls.is_some() => {
                 return invalid(
-                    "only numbers and strings can have nulls; let your comparator place them",
+                    "only strings and keys with a built-in order can have nulls; let your comparator place them",
                 );
             }
             Kind::Keys { .. } => len,

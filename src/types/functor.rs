@@ -1,9 +1,8 @@
 //! The traits through which comparators, operators, equalities, maps and predicates name their kernels.
 
-use std::ffi::c_void;
-
 use bytemuck::Pod;
 
+use super::binding::{Binding, State};
 use crate::sys::kernels::KernelSet;
 
 /// Vouches for a C++ functor. Implement it for the functor's Rust twin, which holds its state.
@@ -25,7 +24,8 @@ pub unsafe trait Functor: Pod {}
 /// Only hipprim and its macros may implement this.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a comparator for `{K}`",
-    note = "numbers have a built-in order; for other keys, write a `#[comparator]` in a `#[hipprim::functors]` module"
+    note = "numbers have a built-in order, and `#[derive(hipprim::SortKey)]` gives a struct one",
+    note = "for another order, write a `#[comparator]` in a `#[hipprim::functors]` module, and pass it to `.order(...)`"
 )]
 pub unsafe trait Comparator<K: Pod> {
     #[doc(hidden)]
@@ -40,7 +40,8 @@ pub unsafe trait Comparator<K: Pod> {
 /// Only hipprim and its macros may implement this.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an operator for `{V}`",
-    note = "`hipprim::op` lists the types of each built-in operator"
+    note = "`hipprim::op` lists the types of each built-in operator",
+    note = "for other types, write an `#[operator]` in a `#[hipprim::functors]` module"
 )]
 pub unsafe trait Operator<V: Pod> {
     /// The type that values are converted to, combined in and written as.
@@ -54,7 +55,7 @@ pub(crate) fn output_bytes<V: Pod, O: Operator<V>>(_: &O) -> usize {
     size_of::<O::Output>()
 }
 
-/// Says whether neighbouring keys of type `K` are in one segment: [`op::Equal`](crate::op::Equal),
+/// Says whether neighbouring keys of type `K` are in one run: [`op::Equal`](crate::op::Equal),
 /// or one of your own [`Functor`]s.
 ///
 /// # Safety
@@ -62,7 +63,8 @@ pub(crate) fn output_bytes<V: Pod, O: Operator<V>>(_: &O) -> usize {
 /// Only hipprim and its macros may implement this.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an equality for `{K}`",
-    note = "numbers have a built-in equality; for other keys, write an `#[equality]` in a `#[hipprim::functors]` module"
+    note = "numbers have a built-in equality, and `#[derive(hipprim::SortKey)]` gives a struct one",
+    note = "for another, write an `#[equality]` in a `#[hipprim::functors]` module, and pass it to `.equality(...)`"
 )]
 pub unsafe trait Equality<K: Pod> {
     #[doc(hidden)]
@@ -127,59 +129,9 @@ macro_rules! include_functors {
     };
 }
 
-/// A functor's kernels and state, with its types erased.
-#[derive(Clone, Copy)]
-pub struct Binding<'a> {
-    pub(crate) kernels: &'static KernelSet,
-    pub(crate) state: State<'a>,
-    /// What a built-in order XORs keys with.
-    pub(crate) flip: u128,
-    /// A built-in order's kernels that see only its keys' bits.
-    pub(crate) by_bits: Option<&'static KernelSet>,
-    /// The size of an operator's folds, where they take more registers than its outputs.
-    pub(crate) wider_fold_bytes: Option<usize>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum State<'a> {
-    BuiltIn([u64; 2]),
-    User(&'a [u8]),
-}
-
 impl<'a> Binding<'a> {
     /// Binds a user's functor.
     pub fn of<F: Functor>(functor: &'a F, kernels: &'static KernelSet) -> Self {
         Self { state: State::User(bytemuck::bytes_of(functor)), ..Self::built_in(kernels, [0; 2]) }
-    }
-
-    pub(crate) fn built_in(kernels: &'static KernelSet, state: [u64; 2]) -> Self {
-        Self {
-            kernels,
-            state: State::BuiltIn(state),
-            flip: 0,
-            by_bits: None,
-            wider_fold_bytes: None,
-        }
-    }
-
-    /// The size that an operator's configs and look-back go by.
-    pub(crate) fn held_bytes(&self, output_bytes: usize) -> usize {
-        self.wider_fold_bytes.unwrap_or(output_bytes)
-    }
-
-    pub(crate) fn is_users(&self) -> bool {
-        matches!(self.state, State::User(_))
-    }
-
-    /// The bits of infinity in a built-in order of floats, and else 0.
-    pub(crate) fn infinity(&self) -> u64 {
-        if let State::BuiltIn([infinity, _]) = self.state { infinity } else { 0 }
-    }
-
-    pub(crate) fn state_pointer(&self) -> *const c_void {
-        match &self.state {
-            State::BuiltIn(words) => words.as_ptr().cast(),
-            State::User(bytes) => bytes.as_ptr().cast(),
-        }
     }
 }

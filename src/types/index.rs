@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::ptr;
 
-use super::functor::Binding;
+use super::binding::Binding;
 use super::key::Key;
 use crate::error::{Error, Result};
 use crate::runtime::slice::DeviceSlice;
@@ -13,6 +13,10 @@ use crate::sys::kernels::built_in;
 /// The type of indices, counts and segment ids: `u32`, `u64`, `i32` or `i64`.
 ///
 /// A negative index is out of range, and a negative count is 0.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be an index, a count or an offset",
+    note = "use `u32`, `u64`, `i32` or `i64`; `usize` is left out because its size differs between machines"
+)]
 pub trait Index: Key + sealed::Index {}
 
 mod sealed {

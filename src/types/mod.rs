@@ -1,5 +1,6 @@
 //! What calls are generic over: keys, indices, columns, segments and functors.
 
+pub(crate) mod binding;
 pub(crate) mod column;
 pub(crate) mod functor;
 pub(crate) mod index;

@@ -5,8 +5,9 @@
 
 use half::{bf16, f16};
 
-use super::functor::{Binding, Equality, Operator};
-use super::key::Key;
+use super::binding::Binding;
+use super::functor::{Equality, Operator};
+use super::sort_key::SortKey;
 use crate::sys::kernels::built_in::*;
 
 /// Addition. Integers wrap. `f16` and `bf16` are added in `f32`, and rounded once, on output.
@@ -47,14 +48,16 @@ pub struct Or;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Xor;
 
-/// The equality of a [`Key`], as with `==`: `-0.0` equals `+0.0`, and NaN equals nothing.
+/// The equality of a [`SortKey`]. Numbers compare as with `==`: `-0.0` equals `+0.0`, and NaN equals
+/// nothing. Structs and arrays are equal if all their numbers are, but for those that are skipped.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Equal;
 
-// SAFETY: `K::EQUAL` is built for keys of `K`'s size.
-unsafe impl<K: Key> Equality<K> for Equal {
+// SAFETY: it describes keys of `K`'s size.
+#[diagnostic::do_not_recommend]
+unsafe impl<K: SortKey> Equality<K> for Equal {
     fn binding(&self) -> Binding<'_> {
-        Binding::built_in(K::EQUAL, [K::INFINITY_BITS, 0])
+        K::equality().binding
     }
 }
 

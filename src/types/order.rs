@@ -1,9 +1,9 @@
 //! The built-in orders.
 
-use super::functor::{Binding, Comparator};
+use super::binding::Binding;
 use super::key::Key;
 
-/// The built-in orders of a [`Key`].
+/// The built-in orders of a number, or of any other [`SortKey`](crate::SortKey).
 ///
 /// In both, equal keys keep their input order, `-0.0` equals `+0.0`, and NaNs come last. No key's
 /// bits change.
@@ -24,12 +24,5 @@ impl Order {
             by_bits: Some(K::BITS_ORDER),
             ..Binding::built_in(K::ORDER, [K::INFINITY_BITS, 0])
         }
-    }
-}
-
-// SAFETY: `K::ORDER` and `K::BITS_ORDER` are built for keys of `K`'s size.
-unsafe impl<K: Key> Comparator<K> for Order {
-    fn binding(&self) -> Binding<'_> {
-        self.of::<K>()
     }
 }

@@ -5,8 +5,8 @@ use hipprim::{Error, Select, Stream};
 use hipprim_tests::{around, assert_holds, data, dirty_scratch, for_each_key, stream};
 use proptest::prelude::*;
 
-use crate::lengths::overlaid;
-use crate::properties::seeded;
+use crate::every_call::lengths::overlaid;
+use crate::every_call::properties::seeded;
 
 /// About `percent` of them are set, to any number but 0.
 fn flags(len: usize, percent: i32, seed: u64) -> Vec<u8> {

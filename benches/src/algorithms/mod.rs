@@ -1,31 +1,66 @@
-//! Each algorithm's benchmarks, and how it is tuned. Nothing else here names one.
+//! The benchmarks of each family of calls. Nothing else in this crate names an algorithm.
 
-mod functors;
-mod merge_sort;
-mod primitives;
-mod runtime;
-mod scan_by_key;
+mod map;
+
+mod select;
+
+mod search;
+
+mod fold;
+
 mod sort;
-mod sorts_in_parts;
 
-use anyhow::Result;
-use hipprim_config::table::Section;
+mod runtime;
+
+use hipprim::Device;
 
 use crate::cases::Case;
-use crate::tuner::Tuner;
 
 pub struct Suite {
     pub cases: fn() -> Vec<Case>,
-    /// None if it has nothing to tune, or nothing that this tuner can rank.
-    pub tune: fn(&Tuner) -> Result<Option<Section>>,
+    /// The cases that the tuner times at one length. Each config is tuned on the first case that asks
+    /// for it, so that case must use a functor whose candidates are built.
+    pub for_tuning: fn(usize) -> Vec<Case>,
 }
 
-pub const ALL: &[Suite] = &[
-    merge_sort::SUITE,
-    scan_by_key::SUITE,
-    primitives::SUITE,
-    sort::SUITE,
-    sorts_in_parts::SUITE,
-    functors::SUITE,
-    runtime::SUITE,
-];
+pub const ALL: &[Suite] =
+    &[map::SUITE, select::SUITE, search::SUITE, fold::SUITE, sort::SUITE, runtime::SUITE];
+
+/// Every benchmark, whether or not a device can run it.
+pub fn cases() -> Vec<Case> {
+    ALL.iter().flat_map(|suite| (suite.cases)()).collect()
+}
+
+/// The cases that `device` can run.
+pub fn cases_for(device: &Device) -> Vec<Case> {
+    cases().into_iter().filter(|case| case.fits(device)).collect()
+}
+
+#[test]
+fn every_one_line_call_has_a_guarded_case() {
+    use std::fs::{read_dir, read_to_string};
+
+    let families = read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../src/algorithms")).unwrap();
+    let mut paths = Vec::from_iter(families.map(|entry| entry.unwrap().path()));
+    let mut calls = Vec::new();
+    while let Some(path) = paths.pop() {
+        if path.is_dir() {
+            paths.extend(read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
+            continue;
+        }
+        let source = read_to_string(path).unwrap();
+        let signatures = source.lines().filter_map(|line| line.strip_prefix("pub fn "));
+        calls.extend(signatures.map(|rest| rest.split(['<', '(']).next().unwrap().to_owned()));
+    }
+    assert!(calls.iter().any(|call| call == "top_k"), "{calls:?}");
+    let cases = cases();
+    calls.retain(|call| !cases.iter().any(|case| case.call == *call && case.is_guarded()));
+    assert!(calls.is_empty(), "these have no case of 2^20 or 2^24 items: {calls:?}");
+}
+
+#[test]
+fn no_two_cases_share_a_name() {
+    let mut names = Vec::from_iter(cases().into_iter().map(|case| case.name));
+    names.sort();
+    assert_eq!(names.windows(2).find(|pair| pair[0] == pair[1]), None);
+}

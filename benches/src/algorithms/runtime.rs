@@ -7,9 +7,9 @@ use hipprim::Stream;
 use super::Suite;
 use crate::cases::Case;
 use crate::inputs::payload;
-use crate::workload::{Job, Simple};
+use crate::simple::{Job, Simple};
 
-pub const SUITE: Suite = Suite { cases, tune: |_| Ok(None) };
+pub const SUITE: Suite = Suite { cases, for_tuning: |_| Vec::new() };
 
 const BYTES: usize = 1 << 30;
 
@@ -25,7 +25,6 @@ fn fill<T: Pod>(stream: &Stream) -> Result<Job> {
 /// With its memory kept, a new buffer costs only the runtime's own clearing: the card's write speed.
 fn zeros<const LEN: usize>(stream: &Stream) -> Result<Job> {
     let stream = stream.clone();
-    stream.keep_freed_memory(LEN.max(256 << 20));
     Ok(Box::new(move || Ok(stream.zeros::<u8>(LEN).map(drop)?)))
 }
 

@@ -1,5 +1,7 @@
 //! The rules that all configs share.
 
+use std::ops::RangeInclusive;
+
 use crate::arch::Arch;
 
 /// Why a config cannot work.
@@ -56,7 +58,7 @@ pub(crate) fn fits_lds(field: &'static str, bytes: usize, arch: &Arch) -> Result
     })
 }
 
-/// Takes a tile one notch down, in items before threads. Returns false if it is already least.
+/// Takes a tile one notch down, in items before threads. Returns false if it cannot shrink.
 pub(crate) fn shrink_tile(threads: &mut u32, items: &mut u32) -> bool {
     let before = (*threads, *items);
     if *items > 1 {
@@ -75,4 +77,21 @@ pub(crate) fn scaled_items(items: u32, from: usize, to: usize) -> u32 {
 /// The largest power of two that divides `number` and is at most `most`, itself a power of two.
 pub(crate) fn power_of_two_factor(number: usize, most: usize) -> usize {
     1 << (number | most).trailing_zeros()
+}
+
+pub(crate) fn power_of_two(field: &'static str, value: u32) -> Result<(), ConfigError> {
+    require(value.is_power_of_two(), field, || format!("is {value}, but must be a power of two"))
+}
+
+/// For a row's `key_bytes` and `value_bytes`, each of which must lie in its range.
+pub(crate) fn sizes_within(
+    [key, value]: [usize; 2],
+    keys: RangeInclusive<usize>,
+    values: RangeInclusive<usize>,
+) -> Result<(), ConfigError> {
+    [("key_bytes", key, keys), ("value_bytes", value, values)].into_iter().try_for_each(
+        |(field, bytes, range)| {
+            within(field, bytes as u64, *range.start() as u64, *range.end() as u64)
+        },
+    )
 }

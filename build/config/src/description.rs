@@ -1,18 +1,21 @@
-//! How an algorithm tells the build which kernels it needs.
+//! How a description tells the build which kernels it needs.
+
+use std::fmt::Display;
 
 use crate::arch::Arch;
 use crate::check::ConfigError;
-use crate::config::{Config, Format, Sizes};
-use crate::shape::Shape;
+use crate::config::{Config, Sizes};
+use crate::erased::AnyConfig;
+use crate::shape::{Shape, Tiled};
 use crate::table::Table;
 
-/// All that the build knows of an algorithm.
+/// All that the build knows of one group of kernels.
 pub struct Description {
-    /// Its folder in `hip/hipprim/kernels`, and its section in a tuning file.
-    pub name: &'static str,
-    /// None if it has no config.
-    pub format: Option<Format>,
-    /// Its kernels for one functor: none if it has no use for that role.
+    /// Its folder in `hip/hipprim/kernels`.
+    pub folder: &'static str,
+    /// The types of config that it declares.
+    pub configs: &'static [AnyConfig],
+    /// Its kernels for one functor. There are none if it has no use for the functor's role.
     pub instances: fn(&Functor, &Target) -> Result<Vec<Instance>, Unfit>,
 }
 
@@ -37,6 +40,17 @@ impl Role {
     }
 }
 
+/// Whose a functor is, which decides the kernels that it needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// A user wrote it.
+    User,
+    /// It is one of ours, for numbers.
+    BuiltIn,
+    /// It is our order of strings. Its keys only stand for rows, so each travels with an index.
+    Strings,
+}
+
 /// A C++ type and its size.
 #[derive(Clone, Default)]
 #[allow(missing_docs)]
@@ -49,16 +63,17 @@ pub struct Type {
 #[allow(missing_docs)]
 pub struct Functor {
     pub role: Role,
+    pub origin: Origin,
     /// Its C++ type.
     pub name: String,
     /// The items that it is for.
     pub item: Type,
     /// A zip's other items.
     pub second_item: Option<Type>,
-    /// What an operator or a map gives. For others it is the item.
+    /// What an operator or a map gives. For other roles it is the item.
     pub operand: Type,
-    /// Set for a built-in operator that has its own way to fold: in a wider type than its operand, or
-    /// as a sum of floats that never steps down. It is the size of a fold.
+    /// The size of a partial result, for a built-in operator that has its own way to combine: in a
+    /// wider type than its output, or as a sum of floats that never steps down.
     pub own_fold_bytes: Option<usize>,
 }
 
@@ -72,6 +87,7 @@ pub struct Target<'a> {
 }
 
 /// One instantiation of a kernel.
+#[derive(Clone)]
 #[allow(missing_docs)]
 pub struct Instance {
     pub shape: Shape,
@@ -83,9 +99,9 @@ pub struct Instance {
 
 /// A functor's types are too large for an algorithm.
 #[derive(Debug, thiserror::Error)]
-#[error("no {algorithm} config fits {}-byte keys and {}-byte values: {cause}", sizes.key, sizes.value)]
+#[error("no {section} config fits {}-byte keys and {}-byte values: {cause}", sizes.key, sizes.value)]
 pub struct Unfit {
-    algorithm: &'static str,
+    section: &'static str,
     sizes: Sizes,
     cause: ConfigError,
 }
@@ -97,20 +113,46 @@ impl Target<'_> {
         if self.with_candidates {
             configs.extend(C::candidates(self.arch, sizes));
         }
-        let unfit = |cause| Unfit { algorithm: C::ALGORITHM, sizes, cause };
+        let unfit = |cause| Unfit { section: C::SECTION, sizes, cause };
         configs.iter().try_for_each(|config| config.check(self.arch, sizes)).map_err(unfit)?;
         Ok(configs)
+    }
+
+    /// The instance that `make` gives for each of those configs.
+    pub(crate) fn for_each<C: Config>(
+        &self,
+        sizes: Sizes,
+        make: impl Fn(C) -> Instance,
+    ) -> Result<Vec<Instance>, Unfit> {
+        Ok(self.configs(sizes)?.into_iter().map(make).collect())
+    }
+
+    /// The instances of elementwise kernels, in every shape that a call may ask for.
+    pub(crate) fn elementwise<C: Config>(
+        &self,
+        kernels: &[Tiled<C>],
+        types: &[&dyn Display],
+    ) -> Result<Vec<Instance>, Unfit> {
+        let configs = self.configs::<C>(Sizes::NONE)?;
+        let shapes = kernels.iter().flat_map(|kernel| configs.iter().map(|own| kernel.shape(own)));
+        Ok(shapes.map(|shape| Instance::elementwise(shape, types)).collect())
     }
 }
 
 impl Instance {
-    /// One that uses no LDS, whose empty struct still has a byte.
-    pub(crate) fn new(shape: Shape, arguments: &[&dyn std::fmt::Display]) -> Self {
+    /// For a template that takes `types`, and then the `Elementwise` of `hip/hipprim/grid/map.h`.
+    fn elementwise(shape: Shape, types: &[&dyn Display]) -> Self {
+        let [threads, items, ..] = shape.numbers;
+        Self::new(shape, &[types, &[&format!("hipprim::Elementwise<{threads}, {items}>")]].concat())
+    }
+
+    /// An instance that uses no LDS. Its empty struct still has a byte.
+    pub(crate) fn new(shape: Shape, arguments: &[&dyn Display]) -> Self {
         Self { shape, arguments: arguments.iter().map(ToString::to_string).collect(), lds_bytes: 1 }
     }
 
     /// The same for a template that takes `types`, and then its threads and the items of each.
-    pub(crate) fn of_shape(shape: Shape, types: &[&dyn std::fmt::Display]) -> Self {
+    pub(crate) fn of_shape(shape: Shape, types: &[&dyn Display]) -> Self {
         let [threads, items, ..] = &shape.numbers;
         Self::new(shape, &[types, &[threads, items]].concat())
     }
@@ -129,13 +171,19 @@ impl Instance {
 }
 
 impl Functor {
+    /// A functor whose items and results are all of one type.
+    pub fn new(role: Role, origin: Origin, name: String, item: Type) -> Self {
+        let operand = item.clone();
+        Self { role, origin, name, item, second_item: None, operand, own_fold_bytes: None }
+    }
+
     /// The size of value that an operator's shapes are chosen for. A fold of up to four bytes takes
     /// one register, just as a narrower output does.
     pub(crate) fn held_bytes(&self) -> usize {
         self.own_fold_bytes.filter(|&bytes| bytes > 4).unwrap_or(self.operand.bytes)
     }
 
-    /// For an algorithm whose kernels take no functor and are no templates.
+    /// The instances of kernels that take no functor and are not templates.
     pub(crate) fn if_none(&self, shapes: &[Shape]) -> Vec<Instance> {
         let shapes = shapes.iter().filter(|_| self.role == Role::None);
         shapes.map(|&shape| Instance::new(shape, &[])).collect()

@@ -6,7 +6,9 @@ use serde::Deserialize;
 
 use crate::algorithms;
 use crate::arch::Arch;
-use crate::config::{Format, Sizes};
+use crate::config::{Reach, Sizes};
+use crate::erased::AnyConfig;
+use crate::knobs::{Knob, MOST_KNOBS};
 use crate::table::{Row, Section, Table};
 
 const FORMAT: i64 = 1;
@@ -43,14 +45,16 @@ struct WrittenSection {
 
 #[derive(Deserialize)]
 struct RowFields {
+    #[serde(default)]
     key_bytes: u16,
+    #[serde(default)]
     value_bytes: u16,
     #[serde(default)]
     from_len: u64,
     #[serde(default)]
     on_request: bool,
     #[serde(flatten)]
-    config: toml::Table,
+    knobs: toml::Table,
 }
 
 fn error(cause: impl ToString) -> FileError {
@@ -81,13 +85,14 @@ impl TuningFile {
         })
     }
 
-    /// Refuses a file with a row that cannot work on `arch`.
-    pub fn check(&self, arch: &Arch) -> Result<(), FileError> {
-        for Section { algorithm, rows } in &self.sections {
-            let (_, format) = format_of(algorithm)?;
-            for row in rows.iter() {
-                (format.check)(&row.fields, arch, row.sizes)
-                    .map_err(|cause| row_error(algorithm, row, cause))?;
+    /// Refuses a file with a row that cannot work on `arch`, whose `table` it has been applied to.
+    pub fn check(&self, table: &Table, arch: &Arch) -> Result<(), FileError> {
+        // A formula builds only on the sections before its own, so those are checked first.
+        for config in algorithms::configs() {
+            let own = self.sections.iter().filter(|section| section.name == config.section);
+            for row in own.flat_map(|section| section.rows.iter()) {
+                (config.check_row)(row, table, arch)
+                    .map_err(|cause| row_error(config.section, row, cause))?;
             }
         }
         Ok(())
@@ -97,7 +102,7 @@ impl TuningFile {
     pub fn apply(&self, table: &mut Table) {
         let sections = table.sections.to_mut();
         for old in sections.iter_mut() {
-            let new = self.sections.iter().filter(|new| new.algorithm == old.algorithm);
+            let new = self.sections.iter().filter(|new| new.name == old.name);
             let replaced: Vec<Sizes> = new.flat_map(defaults).map(|row| row.sizes).collect();
             old.rows.to_mut().retain(|row| row.on_request || !replaced.contains(&row.sizes));
         }
@@ -110,7 +115,7 @@ impl TuningFile {
             table.timed_on = None;
         }
         for new in &self.sections {
-            match sections.iter_mut().find(|old| old.algorithm == new.algorithm) {
+            match sections.iter_mut().find(|old| old.name == new.name) {
                 Some(old) => old.rows.to_mut().extend_from_slice(&new.rows),
                 None => sections.push(new.clone()),
             }
@@ -135,69 +140,94 @@ fn defaults(section: &Section) -> impl Iterator<Item = &Row> {
     section.rows.iter().filter(|row| !row.on_request)
 }
 
-fn format_of(section: &str) -> Result<(&'static str, &'static Format), FileError> {
-    let tuned = algorithms::ALL.iter().filter_map(|own| Some((own.name, own.format.as_ref()?)));
-    tuned.clone().find(|&(name, _)| name == section).ok_or_else(|| {
-        let names: Vec<&str> = tuned.map(|(name, _)| name).collect();
+fn config_of(section: &str) -> Result<&'static AnyConfig, FileError> {
+    algorithms::configs().find(|config| config.section == section).ok_or_else(|| {
+        let names = Vec::from_iter(algorithms::configs().map(|config| config.section));
         error(format!("unknown field `{section}`, expected `arch`, `timed_on` or one of {names:?}"))
     })
 }
 
-fn row_error(algorithm: &str, row: &Row, cause: impl std::fmt::Display) -> FileError {
+fn row_error(section: &str, row: &Row, cause: impl std::fmt::Display) -> FileError {
     let Row { sizes: Sizes { key, value }, from_len, .. } = row;
     error(format!(
-        "[{algorithm}], key_bytes = {key}, value_bytes = {value}, from_len = {from_len}: {cause}"
+        "[{section}], key_bytes = {key}, value_bytes = {value}, from_len = {from_len}: {cause}"
     ))
 }
 
 fn read_section((name, section): (String, toml::Value)) -> Result<Section, FileError> {
-    let (algorithm, format) = format_of(&name)?;
+    let config = config_of(&name)?;
     let WrittenSection { rows: written, shared } =
-        section.try_into().map_err(|cause| error(format!("`{algorithm}`: {cause}")))?;
+        section.try_into().map_err(|cause| error(format!("`{name}`: {cause}")))?;
     let mut rows = Vec::new();
     for (index, own) in written.into_iter().enumerate() {
-        let in_row = |cause| error(format!("[{algorithm}], row {}: {cause}", index + 1));
-        let mut all = shared.clone();
-        all.extend(own);
-        let RowFields { key_bytes, value_bytes, from_len, on_request, config } =
-            all.try_into().map_err(in_row)?;
-        let sizes = Sizes { key: key_bytes.into(), value: value_bytes.into() };
-        let row =
-            Row { sizes, from_len, on_request, fields: (format.read)(config).map_err(in_row)? };
-        (format.check_sizes)(sizes).map_err(|cause| row_error(algorithm, &row, cause))?;
+        let row = read_row(config, shared.clone().into_iter().chain(own).collect())
+            .map_err(|cause| error(format!("[{name}], row {}: {cause}", index + 1)))?;
+        (config.check_sizes)(row.sizes).map_err(|cause| row_error(&name, &row, cause))?;
+        if config.reach == Reach::Threshold && row.from_len > 0 {
+            return Err(row_error(&name, &row, "a threshold serves all lengths; drop `from_len`"));
+        }
         rows.push(row);
     }
     rows.sort_by_key(|row| (row.on_request, row.sizes.key, row.sizes.value, row.from_len));
     for bands in Row::groups(&rows).filter(|bands| !bands[0].on_request) {
         if bands[0].from_len != 0 {
-            return Err(row_error(
-                algorithm,
-                &bands[0],
-                "`from_len` must be 0 in one row for these sizes",
-            ));
+            let problem = "`from_len` must be 0 in one row for these sizes";
+            return Err(row_error(&name, &bands[0], problem));
         }
         if let Some(twins) = bands.windows(2).find(|pair| pair[0].from_len == pair[1].from_len) {
-            return Err(row_error(algorithm, &twins[0], "two rows have this `from_len`"));
+            return Err(row_error(&name, &twins[0], "two rows have this `from_len`"));
         }
     }
-    Ok(Section { algorithm, rows: rows.into() })
+    Ok(Section { name: config.section, rows: rows.into() })
 }
 
-/// Fields that all rows agree on are written once, above them.
-fn write_section(Section { algorithm, rows }: &Section) -> String {
-    let (_, format) = format_of(algorithm).expect("only an algorithm with a config has rows");
-    let configs: Vec<toml::Table> = rows.iter().map(|row| (format.write)(&row.fields)).collect();
-    let Some(mut shared) = configs.first().cloned() else { return String::new() };
-    shared.retain(|field, value| configs.iter().all(|config| config[field] == *value));
-    let mut text = format!("\n[{algorithm}]\n{shared}rows = [\n");
-    for (row, config) in rows.iter().zip(configs) {
-        let _ = write!(
-            text,
-            "    {{ key_bytes = {}, value_bytes = {}, from_len = {}",
-            row.sizes.key, row.sizes.value, row.from_len
-        );
-        for (field, value) in config.iter().filter(|(field, _)| !shared.contains_key(*field)) {
-            let _ = write!(text, ", {field} = {value}");
+fn read_row(config: &AnyConfig, written: toml::Table) -> Result<Row, FileError> {
+    let RowFields { key_bytes, value_bytes, from_len, on_request, knobs: set } =
+        written.try_into().map_err(error)?;
+    let mut knobs = [None; MOST_KNOBS];
+    for (name, value) in set {
+        let Some(place) = config.knobs.iter().position(|knob| knob.name == name) else {
+            let names = Vec::from_iter(config.knobs.iter().map(|knob| knob.name));
+            return Err(error(format!("unknown field `{name}`, expected one of {names:?}")));
+        };
+        knobs[place] = Some(read_knob(&config.knobs[place], &value)?);
+    }
+    let sizes = Sizes { key: key_bytes.into(), value: value_bytes.into() };
+    Ok(Row { sizes, from_len, on_request, knobs })
+}
+
+fn read_knob(&Knob { name, words, most }: &Knob, value: &toml::Value) -> Result<u64, FileError> {
+    let (number, wanted) = if words.is_empty() {
+        let number = value.as_integer().and_then(|number| u64::try_from(number).ok());
+        (number.filter(|&number| number <= most), format!("a whole number from 0 to {most}"))
+    } else {
+        let place = words.iter().position(|&word| Some(word) == value.as_str());
+        (place.map(|place| place as u64), format!("one of {words:?}"))
+    };
+    number.ok_or_else(|| error(format!("`{name}` is {value}, but must be {wanted}")))
+}
+
+/// Knobs that all rows agree on are written once, above them.
+fn write_section(Section { name, rows }: &Section) -> String {
+    let config = config_of(name).expect("a section is named after its config");
+    let settings = |row: &Row| -> Vec<String> {
+        let set = config.knobs.iter().zip(row.knobs).filter_map(|(knob, own)| Some((knob, own?)));
+        set.map(|(knob, number)| match knob.words.get(number as usize) {
+            Some(word) => format!("{} = {word:?}", knob.name),
+            None => format!("{} = {number}", knob.name),
+        })
+        .collect()
+    };
+    let Some(mut shared) = rows.first().map(settings) else { return String::new() };
+    shared.retain(|setting| rows.iter().all(|row| settings(row).contains(setting)));
+    let mut text = format!("\n[{name}]\n");
+    shared.iter().for_each(|setting| text += &format!("{setting}\n"));
+    text += "rows = [\n";
+    for row @ Row { sizes: Sizes { key, value }, from_len, .. } in rows.iter() {
+        let _ =
+            write!(text, "    {{ key_bytes = {key}, value_bytes = {value}, from_len = {from_len}");
+        for setting in settings(row).iter().filter(|setting| !shared.contains(setting)) {
+            let _ = write!(text, ", {setting}");
         }
         text += if row.on_request { ", on_request = true },\n" } else { " },\n" };
     }

@@ -7,7 +7,11 @@ pub mod arch;
 pub mod check;
 pub mod config;
 pub mod description;
+pub mod erased;
 #[cfg(feature = "file")]
 pub mod file;
+pub mod knobs;
 pub mod shape;
 pub mod table;
+#[cfg(feature = "trials")]
+pub mod trial;

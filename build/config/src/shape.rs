@@ -1,13 +1,16 @@
 //! What tells the kernels of one functor apart.
 
 use std::fmt;
+use std::marker::PhantomData;
+
+use crate::knobs::Knobs;
 
 /// A kernel's name, and the numbers that are compiled into it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub struct Shape {
     pub kernel: &'static str,
-    /// Those that it has no use for are 0.
+    /// The numbers that the kernel has no use for are 0.
     pub numbers: [u32; 5],
 }
 
@@ -19,7 +22,7 @@ impl Shape {
         Self { kernel, numbers }
     }
 
-    /// For a kernel whose numbers begin with its threads, and the items of each.
+    /// The block size, for a kernel whose numbers begin with that and its items per thread.
     pub fn threads(&self) -> u32 {
         self.numbers[0]
     }
@@ -27,6 +30,21 @@ impl Shape {
     /// The items of such a kernel's block.
     pub fn tile(&self) -> usize {
         self.numbers[0] as usize * self.numbers[1] as usize
+    }
+}
+
+/// A kernel whose shape is the first two knobs of a `C`: its block size and its items per thread.
+pub struct Tiled<C>(&'static str, PhantomData<C>);
+
+impl<C: Knobs> Tiled<C> {
+    pub(crate) const fn new(kernel: &'static str) -> Self {
+        Self(kernel, PhantomData)
+    }
+
+    /// Its shape under `config`.
+    pub fn shape(&self, config: &C) -> Shape {
+        let [threads, items, ..] = config.to_fields();
+        Shape::new(self.0, &[threads as u32, items as u32])
     }
 }
 

@@ -7,8 +7,11 @@ use std::fs;
 fn main() -> Result<(), Box<dyn Error>> {
     let kernels = concat!(env!("CARGO_MANIFEST_DIR"), "/../../hip/hipprim/kernels");
     let mut headers = Vec::new();
-    for folder in fs::read_dir(kernels)? {
-        headers.push(folder?.path().join("abi.h").display().to_string());
+    for family in fs::read_dir(kernels)? {
+        for folder in fs::read_dir(family?.path())? {
+            let header = folder?.path().join("abi.h");
+            headers.extend(header.exists().then(|| header.display().to_string()));
+        }
     }
     headers.sort();
     let bindings = bindgen::builder()

@@ -1,4 +1,4 @@
-// The common shape of the kernels that treat each item, or word, on its own.
+// The shapes of the kernels that need no shared memory.
 #pragma once
 
 #include "hipprim/grid/length.h"
@@ -6,23 +6,31 @@
 
 HIPPRIM_BEGIN
 
-struct MapKernel {
+// For a kernel that treats each item, or word, on its own. A thread takes one in each of its turns.
+template <unsigned Threads, unsigned Turns>
+struct Elementwise {
     using Shared = Nothing;
-    static constexpr unsigned max_threads = HIPPRIM_MAP_THREADS, data_registers = 0;
-    static constexpr unsigned turns = HIPPRIM_MAP_ITEMS, tile = max_threads * turns;
+    static constexpr unsigned max_threads = Threads, data_registers = 0;
+    static constexpr unsigned turns = Turns, tile = Threads * Turns;
 
     HIPPRIM_FN static unsigned offset_in_tile(unsigned turn) {
-        return turn * max_threads + thread_index();
+        return turn * Threads + thread_index();
     }
 
     template <class Visit>
     HIPPRIM_FN static void for_each_index(GridPosition grid, u64 len, Visit visit) {
         HIPPRIM_UNROLL
-        for (unsigned turn = 0; turn < turns; ++turn) {
+        for (unsigned turn = 0; turn < Turns; ++turn) {
             const u64 index = grid.block * tile + offset_in_tile(turn);
             if (index < len) visit(index);
         }
     }
+};
+
+// For a kernel with no tile of its own, such as one that has a thread for each tile of another.
+struct Untiled {
+    using Shared = Nothing;
+    static constexpr unsigned max_threads = HIPPRIM_UNTILED_THREADS, data_registers = 0;
 };
 
 HIPPRIM_END

@@ -20,7 +20,7 @@ HIPPRIM_FN void report_offset(const hipprim_faults& faults, const hipprim_indice
 }
 
 struct OffsetsCheck {
-    static constexpr unsigned threads = HIPPRIM_MAP_THREADS, batch = HIPPRIM_CHECK_BATCH;
+    static constexpr unsigned threads = HIPPRIM_UNTILED_THREADS, batch = HIPPRIM_CHECK_BATCH;
 
     struct Shared {
         bool is_bad[threads / wave_size];

@@ -74,7 +74,7 @@ HIPPRIM_FN bool lies_before(const Key& a, const Key& b, bool a_was_first, const 
         return stably_before(flipped<Less>(a, flip), flipped<Less>(b, flip), a_was_first, less);
 }
 
-// The sort's equality, but for NaN, which equals nothing.
+// Keys are equal if they tie in the built-in order, except that NaN equals nothing.
 template <class Bits>
 struct BuiltInEquality {
     u64 infinity;  // 0 for integers

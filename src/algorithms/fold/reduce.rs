@@ -28,7 +28,7 @@ pub fn reduce<V: Pod, O: Operator<V>>(
     init: O::Output,
     op: O,
 ) -> Result<O::Output> {
-    let mut output = stream.zeros(1)?;
+    let mut output = stream.buffer(1)?;
     segmented_reduce(stream, Segments::ONE, values, &mut output, init, op)?;
     Ok(output.to_vec()?[0])
 }
@@ -69,13 +69,6 @@ pub struct Reduce<'s, L = ()> {
 }
 
 shared_options!(Reduce);
-
-impl Reduce<'_> {
-    /// With the stream's scratch.
-    pub fn new() -> Self {
-        Self::default()
-    }
-}
 
 impl<L> Reduce<'_, L> {
     /// As [`segmented_reduce`].

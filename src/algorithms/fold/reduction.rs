@@ -4,13 +4,14 @@ use std::ffi::c_void;
 use std::ptr;
 
 use bytemuck::Pod;
-use hipprim_config::algorithms::reduce as shapes;
-use hipprim_config::algorithms::reduce::MAX_OUTPUT_BYTES;
+use hipprim_config::algorithms::fold::reduce::{MAX_OUTPUT_BYTES, REDUCE_SEGMENTS, ReduceConfig};
 use hipprim_config::arch::Arch;
+use hipprim_config::config::Sizes;
 use hipprim_config::shape::Shape;
 
 use crate::error::Result;
 use crate::plan::boundaries::{Also, Boundaries};
+use crate::plan::configs::Configs;
 use crate::plan::look_back::LookBack;
 use crate::plan::operands::check_item_size;
 use crate::plan::scratch::{LayoutBuilder, Scratch};
@@ -18,8 +19,8 @@ use crate::runtime::call::Call;
 use crate::sys::abi::{
     HIPPRIM_INIT_WORDS, hipprim_reduce_params, hipprim_run_marks, hipprim_segments,
 };
-use crate::sys::kernels::target;
-use crate::types::functor::{Binding, Operator, output_bytes};
+use crate::types::binding::Binding;
+use crate::types::functor::{Operator, output_bytes};
 use crate::types::length::Length;
 use crate::types::segments::Segments;
 
@@ -65,16 +66,16 @@ impl<'a> Reduction<'a> {
     ) -> Result<Self> {
         let bytes = op.binding().held_bytes(output_bytes(op));
         check_item_size("output", bytes, MAX_OUTPUT_BYTES)?;
-        let shape = shapes::reduce_segments(target(arch), bytes);
+        let configs = Configs::new(&op.binding(), arch, Sizes::of_value(bytes));
         // The input's end is a position too.
-        let tiles = len / shape.tile() + 1;
-        let look_back = LookBack::new(parts, tiles, bytes, len)?;
+        let tiles = |config: &ReduceConfig, len: u64| len / config.tile() as u64 + 1;
+        let (config, most_tiles) = (configs.default_for(len), configs.most_up_to(len, tiles)?);
         Ok(Self {
             op: op.binding(),
-            shape,
-            tiles,
-            look_back,
-            boundaries: Boundaries::new(parts, tiles),
+            shape: REDUCE_SEGMENTS.shape(&config),
+            tiles: tiles(&config, len as u64) as usize,
+            look_back: LookBack::new(parts, most_tiles, bytes, len)?,
+            boundaries: Boundaries::new(parts, most_tiles),
         })
     }
 

@@ -4,13 +4,11 @@ use bytemuck::Pod;
 use hipprim_config::arch::Arch;
 
 use super::reduction::{Groups, ReduceArrays, Reduction};
-use crate::algorithms::select::KeyHeads;
-use crate::algorithms::select::{Compaction, Excess, count_operand, runs_of};
+use crate::algorithms::select::{Compaction, Excess, KeyHeads, count_operand, runs_of};
 use crate::error::Result;
 use crate::plan::layout::Layout;
 use crate::plan::operands::{MAX_TILED_ITEM_BYTES, check_item_size};
-use crate::plan::options::with_exact_outputs;
-use crate::plan::options::{Options, shared_options};
+use crate::plan::options::{Options, shared_options, with_exact_outputs};
 use crate::plan::scratch::LayoutBuilder;
 use crate::runtime::buffer::Buffer;
 use crate::runtime::operand::{Operand, equal_lengths};
@@ -19,8 +17,8 @@ use crate::runtime::stream::Stream;
 use crate::sys::abi::{hipprim_compact_params, hipprim_indices};
 use crate::types::functor::{Equality, Operator};
 use crate::types::index::{Index, IndexType, NO_INDICES, indices_of};
-use crate::types::key::Key;
 use crate::types::op;
+use crate::types::sort_key::SortKey;
 
 /// Waits for the first key of each run. [`Runs`] does not wait.
 ///
@@ -30,9 +28,9 @@ use crate::types::op;
 /// assert_eq!(hipprim::unique(&stream, &keys)?.to_vec()?, [7, 3, 7]);
 /// # Ok::<(), hipprim::Error>(())
 /// ```
-pub fn unique<K: Key>(stream: &Stream, keys: &DeviceSlice<K>) -> Result<Buffer<K>> {
+pub fn unique<K: SortKey>(stream: &Stream, keys: &DeviceSlice<K>) -> Result<Buffer<K>> {
     with_exact_outputs(stream, |len, count| {
-        let mut firsts = stream.zeros(len)?;
+        let mut firsts = stream.buffer(len)?;
         Runs::new().truncate().unique(stream, keys, &mut firsts, count).map(|()| firsts)
     })
 }
@@ -46,12 +44,12 @@ pub fn unique<K: Key>(stream: &Stream, keys: &DeviceSlice<K>) -> Result<Buffer<K
 /// assert_eq!((keys.to_vec()?, lengths.to_vec()?), (vec![7, 3, 7], vec![2, 1, 1]));
 /// # Ok::<(), hipprim::Error>(())
 /// ```
-pub fn run_length_encode<K: Key, I: Index>(
+pub fn run_length_encode<K: SortKey, I: Index>(
     stream: &Stream,
     keys: &DeviceSlice<K>,
 ) -> Result<(Buffer<K>, Buffer<I>)> {
     with_exact_outputs(stream, |len, count| {
-        let (mut firsts, mut lengths) = (stream.zeros(len)?, stream.zeros(len)?);
+        let (mut firsts, mut lengths) = (stream.buffer(len)?, stream.buffer(len)?);
         Runs::new()
             .truncate()
             .lengths(stream, keys, &mut firsts, &mut lengths, count)
@@ -68,14 +66,14 @@ pub fn run_length_encode<K: Key, I: Index>(
 /// assert_eq!((keys.to_vec()?, sums.to_vec()?), (vec![7, 3], vec![3.0, 4.0]));
 /// # Ok::<(), hipprim::Error>(())
 /// ```
-pub fn reduce_by_key<K: Key, V: Pod, O: Operator<V> + Copy>(
+pub fn reduce_by_key<K: SortKey, V: Pod, O: Operator<V> + Copy>(
     stream: &Stream,
     keys: &DeviceSlice<K>,
     values: &DeviceSlice<V>,
     op: O,
 ) -> Result<(Buffer<K>, Buffer<O::Output>)> {
     with_exact_outputs(stream, |len, count| {
-        let (mut firsts, mut folds) = (stream.zeros(len)?, stream.zeros(len)?);
+        let (mut firsts, mut folds) = (stream.buffer(len)?, stream.buffer(len)?);
         Runs::new()
             .truncate()
             .reduce(stream, keys, values, &mut firsts, &mut folds, count, op)
@@ -108,13 +106,6 @@ pub struct Runs<'s, E = op::Equal, L = ()> {
 }
 
 shared_options!(Runs { equality: E, excess });
-
-impl Runs<'_> {
-    /// With the built-in equality, and the stream's scratch.
-    pub fn new() -> Self {
-        Self::default()
-    }
-}
 
 impl<'s, E, L> Runs<'s, E, L> {
     /// Finds runs with your own [`Equality`].

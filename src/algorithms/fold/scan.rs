@@ -17,7 +17,8 @@ use crate::runtime::operand::equal_lengths;
 use crate::runtime::slice::{DeviceSlice, Span};
 use crate::runtime::stream::Stream;
 use crate::sys::abi::hipprim_key_column;
-use crate::types::functor::{Binding, Operator, output_bytes};
+use crate::types::binding::Binding;
+use crate::types::functor::{Operator, output_bytes};
 use crate::types::segments::Segments;
 
 /// Writes, for each item, the fold of the values up to and including its own. [`Scan`] has the other forms.
@@ -119,13 +120,6 @@ pub struct Scan<'s, L = ()> {
 }
 
 shared_options!(Scan);
-
-impl Scan<'_> {
-    /// With the stream's scratch.
-    pub fn new() -> Self {
-        Self::default()
-    }
-}
 
 impl<L> Scan<'_, L> {
     /// As [`segmented_inclusive_scan`](crate::segmented_inclusive_scan).

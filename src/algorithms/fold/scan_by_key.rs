@@ -1,13 +1,12 @@
 //! Scans within runs of equal keys.
 
 use bytemuck::Pod;
-use hipprim_config::algorithms::scan_by_key::config::ScanByKeyConfig;
+use hipprim_config::algorithms::fold::scan_config::ScanByKeyConfig;
 use hipprim_config::arch::Arch;
 use hipprim_config::config::Sizes;
 
 use super::scan_plan::{ScanArrays, ScanPlan};
-use crate::algorithms::select::KeyHeads;
-use crate::algorithms::select::{Compaction, runs_of};
+use crate::algorithms::select::{Compaction, KeyHeads, runs_of};
 use crate::error::Result;
 use crate::plan::boundaries::NO_VERDICTS;
 use crate::plan::layout::Layout;
@@ -18,17 +17,18 @@ use crate::runtime::operand::equal_lengths;
 use crate::runtime::slice::DeviceSlice;
 use crate::runtime::stream::Stream;
 use crate::sys::abi::hipprim_compact_params;
-use crate::types::functor::{Binding, Equality, Operator};
+use crate::types::binding::Binding;
+use crate::types::functor::{Equality, Operator};
 use crate::types::index::{Index, IndexType, indices_of};
-use crate::types::key::Key;
 use crate::types::op;
 use crate::types::segments::Segments;
+use crate::types::sort_key::SortKey;
 
 /// Writes, for each item, the fold of its segment's values up to and including its own.
 ///
 /// A segment is a run of equal neighbouring keys, which need not be sorted. [`ScanByKey`] has the
 /// other forms.
-pub fn inclusive_scan_by_key<K: Key, V: Pod, O: Operator<V>>(
+pub fn inclusive_scan_by_key<K: SortKey, V: Pod, O: Operator<V>>(
     stream: &Stream,
     keys: &DeviceSlice<K>,
     values: &DeviceSlice<V>,
@@ -41,7 +41,7 @@ pub fn inclusive_scan_by_key<K: Key, V: Pod, O: Operator<V>>(
 /// Writes, for each item, the fold of `init` and its segment's values before its own.
 ///
 /// `init` starts every segment, and need not be an identity.
-pub fn exclusive_scan_by_key<K: Key, V: Pod, O: Operator<V>>(
+pub fn exclusive_scan_by_key<K: SortKey, V: Pod, O: Operator<V>>(
     stream: &Stream,
     keys: &DeviceSlice<K>,
     values: &DeviceSlice<V>,
@@ -54,7 +54,7 @@ pub fn exclusive_scan_by_key<K: Key, V: Pod, O: Operator<V>>(
 
 /// Numbers the runs of equal keys from 0: `[7, 7, 3, 7]` gives `[0, 0, 1, 2]`. For sorted keys that
 /// is their dense rank.
-pub fn segment_ids<K: Key, I: Index>(
+pub fn segment_ids<K: SortKey, I: Index>(
     stream: &Stream,
     keys: &DeviceSlice<K>,
     ids: &mut DeviceSlice<I>,
@@ -77,7 +77,7 @@ pub fn segment_ids<K: Key, I: Index>(
 /// assert_eq!(values.to_vec()?, [9, 10, 12, 9, 13, 9, 15, 9]);
 /// # Ok::<(), hipprim::Error>(())
 /// ```
-#[derive(Debug)]
+#[derive(Debug, Default)]
 #[must_use]
 pub struct ScanByKey<'s, E = op::Equal, L = ()> {
     equality: E,
@@ -85,19 +85,6 @@ pub struct ScanByKey<'s, E = op::Equal, L = ()> {
 }
 
 shared_options!(ScanByKey { equality: E });
-
-impl<E: Default> Default for ScanByKey<'_, E> {
-    fn default() -> Self {
-        Self { equality: E::default(), options: Options::default() }
-    }
-}
-
-impl ScanByKey<'_> {
-    /// With the built-in equality, the default config and the stream's scratch.
-    pub fn new() -> Self {
-        Self::default()
-    }
-}
 
 impl<'s, E, L> ScanByKey<'s, E, L> {
     /// Finds segments with your own [`Equality`].
@@ -257,7 +244,7 @@ impl<'s, E, L> ScanByKey<'s, E, L> {
     where
         E: Equality<K>,
     {
-        let key = if self.equality.binding().is_users() { 1 } else { size_of::<K>() };
+        let key = if KeyHeads::are_marked(&self.equality.binding()) { 1 } else { size_of::<K>() };
         ScanPlan::new(op, Sizes { key, value }, len, arch, self.options.config)
     }
 

@@ -3,8 +3,8 @@
 use std::ffi::c_void;
 use std::ptr;
 
-use hipprim_config::algorithms::scan_by_key as shapes;
-use hipprim_config::algorithms::scan_by_key::config::ScanByKeyConfig;
+use hipprim_config::algorithms::fold::scan as shapes;
+use hipprim_config::algorithms::fold::scan_config::ScanByKeyConfig;
 use hipprim_config::arch::Arch;
 use hipprim_config::config::Sizes;
 
@@ -17,7 +17,7 @@ use crate::sys::abi::{
     hipprim_key_column, hipprim_scan_params, hipprim_segments, hipprim_verdicts,
 };
 use crate::sys::kernels::Kernel;
-use crate::types::functor::Binding;
+use crate::types::binding::Binding;
 use crate::types::length::Length;
 
 #[derive(Clone, Copy)]
@@ -47,7 +47,12 @@ impl<'a> ScanPlan<'a> {
         config: Option<ScanByKeyConfig>,
     ) -> Self {
         let sizes = Sizes { value: op.held_bytes(sizes.value), ..sizes };
-        Self { op, fold_bytes: sizes.value, len, configs: Configs::new(&op, arch, sizes, config) }
+        Self {
+            op,
+            fold_bytes: sizes.value,
+            len,
+            configs: Configs::new(&op, arch, sizes).or_chosen(config),
+        }
     }
 
     /// What scratch must have room for. Also checks the config.

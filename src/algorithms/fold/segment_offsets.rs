@@ -2,14 +2,12 @@
 
 use std::ptr;
 
-use hipprim_config::algorithms::columns::MARK_ROW_CHANGES;
-use hipprim_config::algorithms::runs::MARK_CHANGES;
+use hipprim_config::algorithms::fold::changes::MARK_CHANGES;
+use hipprim_config::algorithms::shared::row_keys::MARK_ROW_CHANGES;
 use hipprim_config::arch::Arch;
 
-use crate::algorithms::select::marks_at;
-use crate::algorithms::select::{Compaction, Excess, count_operand, runs_of};
+use crate::algorithms::select::{Compaction, Excess, count_operand, marks_at, runs_of};
 use crate::error::Result;
-use crate::plan::launch::map_blocks;
 use crate::plan::layout::Layout;
 use crate::plan::options::{Options, shared_options, with_exact_outputs};
 use crate::plan::row_keys::{RowKey, RowKeys};
@@ -20,6 +18,7 @@ use crate::runtime::stream::Stream;
 use crate::sys::abi::{
     hipprim_compact_params, hipprim_mark_changes_params, hipprim_row_keys_params,
 };
+use crate::types::binding::Binding;
 use crate::types::column::Column;
 use crate::types::index::{Index, IndexType, indices_of};
 
@@ -39,7 +38,7 @@ use crate::types::index::{Index, IndexType, indices_of};
 /// ```
 pub fn segment_offsets<I: Index>(stream: &Stream, columns: &[Column]) -> Result<Buffer<I>> {
     with_exact_outputs(stream, |runs, count| {
-        let mut offsets = stream.zeros(runs + 1)?;
+        let mut offsets = stream.buffer(runs + 1)?;
         SegmentOffsets::new()
             .truncate()
             .offsets(stream, columns, &mut offsets, count)
@@ -69,13 +68,6 @@ pub struct SegmentOffsets<'s, L = ()> {
 }
 
 shared_options!(SegmentOffsets { excess });
-
-impl SegmentOffsets<'_> {
-    /// With the stream's scratch.
-    pub fn new() -> Self {
-        Self::default()
-    }
-}
 
 impl<L> SegmentOffsets<'_, L> {
     /// Keeps only the offsets that fit, with no error. `count` still counts all the runs.
@@ -114,7 +106,7 @@ impl<L> SegmentOffsets<'_, L> {
                             keeps_marks,
                             ..made.writing(call, ptr::null(), length, marks)
                         };
-                        call.launch_plain(MARK_ROW_CHANGES, map_blocks(len), &params)?;
+                        call.launch_each(&Binding::none(), MARK_ROW_CHANGES, len, &params)?;
                     }
                     RowKey::Own { keys, order, .. } => {
                         let params = hipprim_mark_changes_params {
@@ -123,7 +115,7 @@ impl<L> SegmentOffsets<'_, L> {
                             length: length.0,
                             keeps_marks,
                         };
-                        call.launch_map(&order, MARK_CHANGES, map_blocks(len), &params)?;
+                        call.launch_each(&order, MARK_CHANGES, len, &params)?;
                     }
                 }
             }

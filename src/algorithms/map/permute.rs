@@ -2,13 +2,14 @@
 
 use std::ffi::c_void;
 
-use hipprim_config::algorithms::permute::PERMUTE;
+use hipprim_config::algorithms::map::permute::PERMUTE;
 
 use crate::error::{Error, Result};
-use crate::plan::launch::{NO_FAULTS, map_blocks};
+use crate::plan::launch::NO_FAULTS;
 use crate::plan::operands::{Array, Words};
 use crate::runtime::call::Call;
 use crate::sys::abi::{hipprim_indices, hipprim_permute_params};
+use crate::types::binding::Binding;
 use crate::types::index::NO_INDICES;
 use crate::types::length::Length;
 
@@ -76,6 +77,6 @@ impl Call<'_> {
     pub(super) unsafe fn permute(&self, params: &hipprim_permute_params) -> Result<()> {
         let words = Length(params.length).most() * params.words_per_item as usize;
         // SAFETY: the kernel checks each index against `limit`; the rest is passed on to the caller.
-        unsafe { self.launch_plain(PERMUTE, map_blocks(words), params) }
+        unsafe { self.launch_each(&Binding::none(), PERMUTE, words, params) }
     }
 }

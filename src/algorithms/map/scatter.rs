@@ -1,12 +1,12 @@
 //! Writing items to their indices.
 
 use bytemuck::Pod;
-use hipprim_config::algorithms::permute::PICK_WINNERS;
+use hipprim_config::algorithms::map::permute::PICK_WINNERS;
 use hipprim_config::arch::Arch;
 
 use super::permute::gathering;
 use crate::error::Result;
-use crate::plan::launch::{NO_FAULTS, map_blocks};
+use crate::plan::launch::NO_FAULTS;
 use crate::plan::layout::Layout;
 use crate::plan::operands::Words;
 use crate::plan::options::{Options, shared_options};
@@ -16,6 +16,7 @@ use crate::runtime::operand::equal_lengths;
 use crate::runtime::slice::DeviceSlice;
 use crate::runtime::stream::Stream;
 use crate::sys::abi::hipprim_permute_params;
+use crate::types::binding::Binding;
 use crate::types::index::{Index, IndexType, NO_INDICES, indices_of};
 
 /// `output[indices[i]] = source[i]`, the inverse of [`gather`](crate::gather). [`Scatter`] has the
@@ -67,13 +68,6 @@ pub struct Scatter<'s, L = ()> {
 
 shared_options!(Scatter { skips, is_distinct });
 
-impl Scatter<'_> {
-    /// With the stream's scratch, for indices that must be in range and may repeat.
-    pub fn new() -> Self {
-        Self::default()
-    }
-}
-
 impl<L> Scatter<'_, L> {
     /// Leaves out each item whose index is negative or past the end.
     pub fn skip_out_of_range(self) -> Self {
@@ -120,7 +114,7 @@ impl<L> Scatter<'_, L> {
         // SAFETY: as above, and the scratch has a winner for each place in the output.
         self.options.run(stream, "scatter", &operands, &layout, |call, scratch| unsafe {
             let params = params(call, IndexType::holding(len).at(scratch.bytes_at(winners)));
-            call.launch_plain(PICK_WINNERS, map_blocks(len), &params)?;
+            call.launch_each(&Binding::none(), PICK_WINNERS, len, &params)?;
             call.permute(&params)
         })
     }

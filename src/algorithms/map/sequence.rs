@@ -1,13 +1,13 @@
 //! Counting from 0.
 
-use hipprim_config::algorithms::sequence::SEQUENCE;
+use hipprim_config::algorithms::map::sequence::SEQUENCE;
 
 use crate::error::Result;
-use crate::plan::launch::map_blocks;
 use crate::runtime::call::Call;
 use crate::runtime::slice::DeviceSlice;
 use crate::runtime::stream::Stream;
 use crate::sys::abi::{hipprim_indices, hipprim_sequence_params};
+use crate::types::binding::Binding;
 use crate::types::index::{Index, IndexType, indices_of};
 use crate::types::length::Length;
 
@@ -39,5 +39,5 @@ pub(crate) unsafe fn launch_sequence(
 ) -> Result<()> {
     let params = hipprim_sequence_params { output, length: length.0 };
     // SAFETY: passed on to the caller.
-    unsafe { call.launch_plain(SEQUENCE, map_blocks(length.most()), &params) }
+    unsafe { call.launch_each(&Binding::none(), SEQUENCE, length.most(), &params) }
 }

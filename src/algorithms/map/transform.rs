@@ -3,9 +3,10 @@
 use std::ptr;
 
 use bytemuck::Pod;
-use hipprim_config::algorithms::transform as shapes;
+use hipprim_config::algorithms::map::transform as shapes;
 
 use crate::error::Result;
+use crate::plan::configs::Configs;
 use crate::plan::operands::Array;
 use crate::plan::options::Options;
 use crate::runtime::call::Call;
@@ -13,7 +14,8 @@ use crate::runtime::operand::{Operand, equal_lengths};
 use crate::runtime::slice::DeviceSlice;
 use crate::runtime::stream::Stream;
 use crate::sys::abi::hipprim_transform_params;
-use crate::types::functor::{Binding, Map, ZipMap};
+use crate::types::binding::Binding;
+use crate::types::functor::{Map, ZipMap};
 use crate::types::index::{Index, IndexType};
 use crate::types::length::Length;
 
@@ -162,8 +164,8 @@ pub(crate) unsafe fn launch_transform(
     arrays: &[Array],
     length: Length,
 ) -> Result<()> {
-    let shape = shapes::transform(arrays.iter().map(|array| array.item_bytes));
-    let kernel = map.kernels.find(shape, call.device().arch())?;
+    let sizes = shapes::sizes(arrays.iter().map(|array| array.item_bytes));
+    let config = Configs::new(map, call.device().arch(), sizes).default_for(length.most());
     let b = arrays.get(2).map_or(ptr::null_mut(), |b| b.address);
     let params = hipprim_transform_params {
         a: arrays[1].address,
@@ -171,14 +173,6 @@ pub(crate) unsafe fn launch_transform(
         output: arrays[0].address,
         length: length.0,
     };
-    // SAFETY: there is a block for each tile; the rest is passed on to the caller.
-    unsafe {
-        call.launch(
-            kernel,
-            length.most().div_ceil(shape.tile()),
-            shape.threads(),
-            &params,
-            [map.state_pointer(), ptr::null()],
-        )
-    }
+    // SAFETY: passed on to the caller.
+    unsafe { call.launch_tiles(map, shapes::transform(&config, sizes), length.most(), &params) }
 }

@@ -1,25 +1,27 @@
 //! Binary search for many needles at once.
 
-use std::ptr;
-
 use bytemuck::Pod;
-use hipprim_config::algorithms::search as shapes;
+use hipprim_config::algorithms::search::bounds::SearchConfig;
 use hipprim_config::arch::Arch;
+use hipprim_config::config::Sizes;
 
 use super::samples::Samples;
 use crate::error::Result;
+use crate::plan::configs::Configs;
 use crate::plan::count::Count;
+use crate::plan::derived_keys::ComparedKeys;
 use crate::plan::layout::Layout;
-use crate::plan::options::{Options, shared_options};
+use crate::plan::options::{Options, order_options, shared_options};
+use crate::plan::scratch::LayoutBuilder;
 use crate::runtime::operand::equal_lengths;
 use crate::runtime::slice::{DeviceSlice, Span};
 use crate::runtime::stream::Stream;
 use crate::sys::abi::hipprim_search_params;
-use crate::sys::kernels::target;
-use crate::types::functor::{Binding, Comparator};
+use crate::types::binding::Binding;
+use crate::types::functor::Comparator;
 use crate::types::index::{Index, IndexType, indices_of};
-use crate::types::key::Key;
 use crate::types::order::Order;
+use crate::types::sort_key::SortKey;
 
 /// Writes, for each needle, how many of the ascending keys go before it. Needles may come in any order,
 /// and are found sooner if they are sorted too. [`Search`] has the other forms.
@@ -32,7 +34,7 @@ use crate::types::order::Order;
 /// assert_eq!(indices.to_vec()?, [1, 0, 3]);
 /// # Ok::<(), hipprim::Error>(())
 /// ```
-pub fn lower_bound<K: Key, I: Index>(
+pub fn lower_bound<K: SortKey, I: Index>(
     stream: &Stream,
     sorted: &DeviceSlice<K>,
     needles: &DeviceSlice<K>,
@@ -51,7 +53,7 @@ pub fn lower_bound<K: Key, I: Index>(
 /// assert_eq!(indices.to_vec()?, [3, 0, 3]);
 /// # Ok::<(), hipprim::Error>(())
 /// ```
-pub fn upper_bound<K: Key, I: Index>(
+pub fn upper_bound<K: SortKey, I: Index>(
     stream: &Stream,
     sorted: &DeviceSlice<K>,
     needles: &DeviceSlice<K>,
@@ -83,20 +85,9 @@ pub struct Search<'s, C = Order, L = (), M = ()> {
 }
 
 shared_options!(Search { order: C } and { keys_count: M });
-
-impl Search<'_> {
-    /// Ascending, with the stream's scratch.
-    pub fn new() -> Self {
-        Self::default()
-    }
-}
+order_options!(Search < _, L, M > { keys_count });
 
 impl<'s, C, L, M> Search<'s, C, L, M> {
-    /// The [`Order`], or your own [`Comparator`], that the keys are sorted by.
-    pub fn order<F>(self, order: F) -> Search<'s, F, L, M> {
-        Search { order, keys_count: self.keys_count, options: self.options }
-    }
-
     /// Searches only the first `count` of the sorted keys, or all if there are fewer. `count` is one
     /// item, which the GPU reads when the call runs, so nothing waits.
     pub fn keys_len_from<I: Index>(
@@ -139,12 +130,12 @@ impl<'s, C, L, M> Search<'s, C, L, M> {
         &self,
         sorted_len: usize,
         needles_len: usize,
-        _arch: &Arch,
+        arch: &Arch,
     ) -> Result<Layout>
     where
         C: Comparator<K>,
     {
-        Ok(Samples::lay_out(size_of::<K>(), sorted_len, needles_len)?.0)
+        Ok(lay_out(self.order.binding(), size_of::<K>(), [sorted_len, needles_len], arch)?.0)
     }
 
     fn run<I: Index>(
@@ -161,23 +152,40 @@ impl<'s, C, L, M> Search<'s, C, L, M> {
         let len = equal_lengths(&operands[..2])?;
         IndexType::of::<I>().check_holds(sorted.len)?;
         let name = if counts_ties { "upper_bound" } else { "lower_bound" };
-        let arch = target(stream.device().arch());
-        let shape = shapes::find_bounds(arch, sorted.item_bytes);
-        let kernel = order.kernels.find(shape, arch)?;
-        let (layout, samples) = Samples::lay_out(sorted.item_bytes, sorted.len, len)?;
-        // SAFETY: the samples were laid out for these keys, there is a thread's share for each needle,
-        // and the public caller holds the indices mutably.
+        let arch = stream.device().arch();
+        let (layout, (keys, samples)) = lay_out(order, sorted.item_bytes, [sorted.len, len], arch)?;
+        let sizes = Sizes::of_key(keys.key_bytes);
+        let shape =
+            Configs::<SearchConfig>::new(&keys.order, arch, sizes).default_for(len).shape(sizes);
+        let (keys_length, length) = (self.keys_count.length(sorted.len), self.options.length(len));
+        // SAFETY: the scratch was laid out for these keys and needles, and the public caller holds the
+        // indices mutably.
         self.options.run(stream, name, &operands, &layout, |call, scratch| unsafe {
+            let order = keys.order_in(scratch);
+            let sorted = keys.of(call, scratch, sorted.into(), 0, keys_length)?;
             let params = hipprim_search_params {
-                sorted: samples.take(call, scratch, sorted, self.keys_count.length(sorted.len))?,
-                needles: needles.address,
-                length: self.options.length(len).0,
+                sorted: samples.take(call, scratch, sorted, keys_length)?,
+                needles: keys.of(call, scratch, needles.into(), sorted.len, length)?.address,
+                length: length.0,
                 output: indices_of(indices),
                 flip: bytemuck::cast(order.flip),
                 counts_ties: counts_ties.into(),
             };
-            let functors = [order.state_pointer(), ptr::null()];
-            call.launch(kernel, len.div_ceil(shape.tile()), shape.threads(), &params, functors)
+            call.launch_tiles(&order, shape, len, &params)
         })
     }
+}
+
+/// `lens` are those of the sorted keys and of the needles.
+fn lay_out<'a>(
+    order: Binding<'a>,
+    key_bytes: usize,
+    lens: [usize; 2],
+    arch: &Arch,
+) -> Result<(Layout, (ComparedKeys<'a>, Samples))> {
+    LayoutBuilder::build(lens[0], |parts| {
+        let keys = ComparedKeys::new(parts, order, key_bytes, lens[0].saturating_add(lens[1]));
+        let samples = Samples::new(parts, &keys, lens, arch);
+        Ok((keys, samples))
+    })
 }

@@ -1,30 +1,22 @@
 //! The merge of two sorted arrays.
 
-use std::ptr;
-
 use bytemuck::Pod;
-use hipprim_config::algorithms::merge as shapes;
 use hipprim_config::arch::Arch;
-use hipprim_config::shape::Shape;
 
-use crate::error::{Error, Result};
+use super::merge_plan::MergePlan;
+use crate::error::Result;
 use crate::plan::count::Count;
-use crate::plan::launch::map_blocks;
 use crate::plan::layout::Layout;
-use crate::plan::operands::{MAX_TILED_ITEM_BYTES, Words, check_item_size, check_len};
-use crate::plan::options::{Options, shared_options};
-use crate::plan::scratch::{LayoutBuilder, Slot};
+use crate::plan::operands::{MAX_TILED_ITEM_BYTES, check_item_size, check_len};
+use crate::plan::options::{Options, order_options, shared_options};
 use crate::runtime::operand::{Operand, equal_lengths};
 use crate::runtime::slice::DeviceSlice;
 use crate::runtime::stream::Stream;
-use crate::sys::abi::{
-    HIPPRIM_MAP_THREADS, hipprim_merge_split, hipprim_merge_two_params, hipprim_merged_array,
-};
-use crate::sys::kernels::target;
-use crate::types::functor::{Binding, Comparator};
+use crate::types::binding::Binding;
+use crate::types::functor::Comparator;
 use crate::types::index::Index;
-use crate::types::key::Key;
 use crate::types::order::Order;
+use crate::types::sort_key::SortKey;
 
 /// Writes the stable sort of `a` followed by `b`, given that each is ascending. [`Merge`] has the
 /// other forms.
@@ -36,7 +28,7 @@ use crate::types::order::Order;
 /// assert_eq!(merged.to_vec()?, [1, 2, 3, 4, 5]);
 /// # Ok::<(), hipprim::Error>(())
 /// ```
-pub fn merge<K: Key>(
+pub fn merge<K: SortKey>(
     stream: &Stream,
     a: &DeviceSlice<K>,
     b: &DeviceSlice<K>,
@@ -56,7 +48,7 @@ pub fn merge<K: Key>(
 /// assert_eq!(values.to_vec()?, b"acb");
 /// # Ok::<(), hipprim::Error>(())
 /// ```
-pub fn merge_pairs<K: Key, V: Pod>(
+pub fn merge_pairs<K: SortKey, V: Pod>(
     stream: &Stream,
     a_keys: &DeviceSlice<K>,
     a_values: &DeviceSlice<V>,
@@ -92,21 +84,9 @@ pub struct Merge<'s, C = Order, L = (), A = (), B = ()> {
 }
 
 shared_options!(Merge { order: C } and { a_count: A, b_count: B });
-
-impl Merge<'_> {
-    /// Ascending, with the stream's scratch.
-    pub fn new() -> Self {
-        Self::default()
-    }
-}
+order_options!(Merge<_, L, A, B> { a_count, b_count });
 
 impl<'s, C, L, A, B> Merge<'s, C, L, A, B> {
-    /// The [`Order`], or your own [`Comparator`], that the keys are sorted by.
-    pub fn order<F>(self, order: F) -> Merge<'s, F, L, A, B> {
-        let Self { a_count, b_count, options, .. } = self;
-        Merge { order, a_count, b_count, options }
-    }
-
     /// Merges only the first `count` items of `a`, or all if there are fewer. `count` is one item, which
     /// the GPU reads when the call runs, so nothing waits. The output is still as long as both whole
     /// inputs, and is not written beyond the merged items.
@@ -179,81 +159,26 @@ impl<'s, C, L, A, B> Merge<'s, C, L, A, B> {
     where
         C: Comparator<K>,
     {
-        Ok(lay_out(shapes::merge_two(target(arch), size_of::<K>()), len)?.0)
+        Ok(MergePlan::new(self.order.binding(), size_of::<K>(), len, arch)?.0)
     }
 
     /// `operands` are both inputs and the output: of keys, and perhaps of as many values.
     fn run(&self, stream: &Stream, order: Binding, operands: &[Operand]) -> Result<()> {
-        let (a, b, arch) = (operands[0].1, operands[1].1, stream.device().arch());
+        let (a, b) = (operands[0].1, operands[1].1);
         let len = a.len + b.len;
         check_len(&operands[2], "a and b", len)?;
-        let shape = shapes::merge_two(target(arch), a.item_bytes);
-        let ((layout, splits), tile) = (lay_out(shape, len)?, tile_len(shape));
-        // The kernels count tiles in 32 bits.
-        let tiles = u32::try_from(len.div_ceil(tile)).map_err(|_| Error::SizeOverflow { len })?;
+        let (layout, plan) = MergePlan::new(order, a.item_bytes, len, stream.device().arch())?;
         let name = if operands.len() > 3 { "merge_pairs" } else { "merge" };
-        let merge = shape.map(|shape| order.kernels.find(shape, arch)).transpose()?;
         let counts = [self.a_count.operand("count")?, self.b_count.operand("count")?];
         let with_counts =
             Vec::from_iter(operands.iter().copied().chain(counts.into_iter().flatten()));
-        self.options.run(stream, name, &with_counts, &layout, |call, scratch| {
-            let params = hipprim_merge_two_params {
-                keys: merged_array(operands),
-                values: merged_array(&operands[3..]),
-                a_length: self.a_count.length(a.len).0,
-                b_length: self.b_count.length(b.len).0,
-                length: self.options.length(len).0,
-                flip: bytemuck::cast(order.flip),
-                splits: scratch.bytes_at(splits).cast(),
-                tiles,
-                tile_len: tile as u32,
-            };
-            let (tiles, functors) = (tiles as usize, [order.state_pointer(), ptr::null()]);
-            // SAFETY: the outputs are borrowed mutably and as long as both inputs, and the layout has
-            // a split for each tile and one more.
-            unsafe {
-                call.launch_map(
-                    &order,
-                    shapes::SPLIT_TWO,
-                    tiles / HIPPRIM_MAP_THREADS as usize + 1,
-                    &params,
-                )?;
-                match merge {
-                    Some(merge) => {
-                        call.launch(merge, tiles, merge.shape.threads(), &params, functors)
-                    }
-                    None => call.launch_plain(shapes::INTERLEAVE, map_blocks(len), &params),
-                }
-            }
+        let arrays = |first: usize| [0, 1, 2].map(|place| operands[first + place].1.into());
+        let values = (operands.len() > 3).then(|| arrays(3));
+        let lengths =
+            [self.a_count.length(a.len), self.b_count.length(b.len), self.options.length(len)];
+        // SAFETY: the outputs are borrowed mutably, and as long as both inputs.
+        self.options.run(stream, name, &with_counts, &layout, |call, scratch| unsafe {
+            plan.run(call, scratch, arrays(0), values, lengths)
         })
-    }
-}
-
-/// Keys too large for a tile are placed one by one.
-fn tile_len(shape: Option<Shape>) -> usize {
-    shape.map_or(1, |shape| shape.tile())
-}
-
-fn lay_out(shape: Option<Shape>, len: usize) -> Result<(Layout, Slot)> {
-    let mut parts = LayoutBuilder::new();
-    let splits = parts.array(
-        "splits",
-        len.div_ceil(tile_len(shape)).saturating_add(1),
-        size_of::<hipprim_merge_split>(),
-    );
-    Ok((parts.finish(len)?, splits))
-}
-
-/// From the first three operands, if there are any.
-fn merged_array(operands: &[Operand]) -> hipprim_merged_array {
-    let [a, b, output] = [0, 1, 2]
-        .map(|place| operands.get(place).map_or(ptr::null_mut(), |(_, span)| span.address));
-    let words = Words::of(operands.first().map_or(0, |(_, span)| span.item_bytes), &[a, b, output]);
-    hipprim_merged_array {
-        a,
-        b,
-        output,
-        word_bytes: words.word_bytes,
-        words_per_item: words.words_per_item as u32,
     }
 }

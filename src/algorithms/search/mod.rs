@@ -2,6 +2,7 @@
 
 mod bounds;
 mod merge;
+mod merge_plan;
 mod samples;
 
 pub use self::bounds::*;

@@ -1,42 +1,43 @@
-//! The levels of samples in front of a search's keys: see `hip/hipprim/kernels/search/abi.h`.
+//! The levels of samples in front of a search's keys: see `hip/hipprim/kernels/search/bounds/abi.h`.
 
-use hipprim_config::algorithms::search::TAKE_SAMPLES;
+use hipprim_config::algorithms::search::bounds::{SamplesThreshold, TAKE_SAMPLES};
+use hipprim_config::arch::Arch;
+use hipprim_config::config::Sizes;
 
 use crate::error::Result;
-use crate::plan::layout::Layout;
-use crate::plan::operands::Words;
+use crate::plan::configs::Configs;
+use crate::plan::derived_keys::ComparedKeys;
+use crate::plan::launch::UNTILED_THREADS;
+use crate::plan::operands::{Array, Words};
 use crate::plan::scratch::{LayoutBuilder, Scratch, Slot};
 use crate::runtime::call::Call;
-use crate::runtime::slice::Span;
-use crate::sys::abi::{HIPPRIM_MAP_THREADS, hipprim_sorted_keys, hipprim_take_samples_params};
+use crate::sys::abi::{hipprim_sorted_keys, hipprim_take_samples_params};
 use crate::types::length::Length;
 
 /// A level with fewer would leave no room before it for the next.
 const FEWEST_IN_LEVEL: usize = 512;
 
-/// Below this many keys or needles, another launch costs more than it saves.
-const WORTH_SAMPLING: usize = 1 << 14;
-
 pub(super) struct Samples {
     slot: Slot,
-    /// The lowest and the highest.
+    /// The lowest level and the highest, if there are any.
     levels: Option<[u32; 2]>,
 }
 
 impl Samples {
-    pub(super) fn lay_out(
-        key_bytes: usize,
-        sorted_len: usize,
-        needles: usize,
-    ) -> Result<(Layout, Self)> {
+    pub(super) fn new(
+        parts: &mut LayoutBuilder,
+        keys: &ComparedKeys,
+        [sorted_len, needles]: [usize; 2],
+        arch: &Arch,
+    ) -> Self {
+        let SamplesThreshold { samples_from, .. } =
+            Configs::new(&keys.order, arch, Sizes::of_key(keys.key_bytes)).default_for(0);
         // A sample must be likely to be read, so there are no more of them than needles.
-        let is_worth = sorted_len.min(needles) >= WORTH_SAMPLING;
+        let is_worth = sorted_len.min(needles) as u64 >= samples_from;
         let most = if is_worth { needles.min(sorted_len / 16) } else { 0 };
         let fits = |level: &u32| (FEWEST_IN_LEVEL..=most).contains(&(sorted_len >> (4 * level)));
         let levels = (1..16).find(fits).zip((1..16).rfind(fits)).map(<[u32; 2]>::from);
-        let mut parts = LayoutBuilder::new();
-        let slot = parts.array("key samples", most + most / 8, key_bytes);
-        Ok((parts.finish(sorted_len)?, Self { slot, levels }))
+        Self { slot: parts.array("key samples", most + most / 8, keys.key_bytes), levels }
     }
 
     /// # Safety
@@ -46,7 +47,7 @@ impl Samples {
         &self,
         call: &Call,
         scratch: Scratch,
-        keys: &Span,
+        keys: Array,
         length: Length,
     ) -> Result<hipprim_sorted_keys> {
         let ([lowest_level, highest_level], samples) =
@@ -65,7 +66,7 @@ impl Samples {
                 word_bytes,
                 words_per_item: words_per_item as u32,
             };
-            let blocks = (keys.len >> (4 * lowest_level)).div_ceil(HIPPRIM_MAP_THREADS as usize);
+            let blocks = (keys.len >> (4 * lowest_level)).div_ceil(UNTILED_THREADS);
             // SAFETY: the layout has room for the lowest level, and an eighth more before it.
             unsafe { call.launch_plain(TAKE_SAMPLES, blocks, &params)? };
         }

@@ -9,14 +9,14 @@ use crate::algorithms::map::launch_transform;
 use crate::error::Result;
 use crate::plan::layout::Layout;
 use crate::plan::operands::{Array, MAX_TILED_ITEM_BYTES, check_item_size, check_len};
-use crate::plan::options::with_exact_outputs;
-use crate::plan::options::{Options, shared_options};
+use crate::plan::options::{Options, shared_options, with_exact_outputs};
 use crate::plan::scratch::{LayoutBuilder, Slot};
 use crate::runtime::buffer::Buffer;
 use crate::runtime::slice::{DeviceSlice, Span};
 use crate::runtime::stream::Stream;
 use crate::sys::abi::hipprim_compact_params;
-use crate::types::functor::{Binding, Predicate};
+use crate::types::binding::Binding;
+use crate::types::functor::Predicate;
 use crate::types::index::{Index, indices_of};
 
 /// Waits for the items whose flag is not 0, in order. [`Select`] does not wait.
@@ -33,7 +33,7 @@ pub fn select<T: Pod>(
     flags: &DeviceSlice<u8>,
 ) -> Result<Buffer<T>> {
     with_exact_outputs(stream, |len, count| {
-        let mut kept = stream.zeros(len)?;
+        let mut kept = stream.buffer(len)?;
         Select::new().truncate().select(stream, items, flags, &mut kept, count).map(|()| kept)
     })
 }
@@ -55,7 +55,7 @@ pub fn partition<T: Pod>(
     flags: &DeviceSlice<u8>,
     output: &mut DeviceSlice<T>,
 ) -> Result<usize> {
-    let mut count = stream.zeros::<u64>(1)?;
+    let mut count = stream.buffer::<u64>(1)?;
     Select::new().partition(stream, items, flags, output, &mut count)?;
     Ok(count.to_vec()?[0] as usize)
 }
@@ -67,7 +67,7 @@ pub fn select_if<T: Pod>(
     predicate: impl Predicate<T> + Copy,
 ) -> Result<Buffer<T>> {
     with_exact_outputs(stream, |len, count| {
-        let mut kept = stream.zeros(len)?;
+        let mut kept = stream.buffer(len)?;
         Select::new()
             .truncate()
             .select_if(stream, items, &mut kept, count, predicate)
@@ -82,7 +82,7 @@ pub fn partition_if<T: Pod>(
     output: &mut DeviceSlice<T>,
     predicate: impl Predicate<T>,
 ) -> Result<usize> {
-    let mut count = stream.zeros::<u64>(1)?;
+    let mut count = stream.buffer::<u64>(1)?;
     Select::new().partition_if(stream, items, output, &mut count, predicate)?;
     Ok(count.to_vec()?[0] as usize)
 }
@@ -116,13 +116,6 @@ pub struct Select<'s, L = ()> {
 }
 
 shared_options!(Select { excess });
-
-impl Select<'_> {
-    /// With the stream's scratch.
-    pub fn new() -> Self {
-        Self::default()
-    }
-}
 
 impl<L> Select<'_, L> {
     /// Keeps only the selected items that fit in the output, with no error. `count` still counts all.

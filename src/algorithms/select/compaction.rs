@@ -2,11 +2,13 @@
 
 use std::ptr;
 
-use hipprim_config::algorithms::select as shapes;
+use hipprim_config::algorithms::select::compact::SelectConfig;
 use hipprim_config::arch::Arch;
+use hipprim_config::config::Sizes;
 use hipprim_config::shape::Shape;
 
 use crate::error::Result;
+use crate::plan::configs::Configs;
 use crate::plan::launch::NO_FAULTS;
 use crate::plan::look_back::LookBack;
 use crate::plan::operands::{Words, check_one_item};
@@ -18,7 +20,7 @@ use crate::sys::abi::{
     hipprim_compact_params, hipprim_faults, hipprim_key_column, hipprim_look_back,
     hipprim_run_marks,
 };
-use crate::sys::kernels::{built_in, target};
+use crate::types::binding::Binding;
 use crate::types::index::{Index, IndexType, NO_INDICES};
 use crate::types::length::Length;
 
@@ -26,6 +28,8 @@ use crate::types::length::Length;
 pub(crate) struct Compaction {
     shape: Shape,
     tiles: usize,
+    /// Enough for this length and every shorter one.
+    mark_words: usize,
     look_back: LookBack,
 }
 
@@ -102,19 +106,23 @@ pub(crate) fn count_operand<I: Index>(count: &DeviceSlice<I>, len: usize) -> Res
 impl Compaction {
     pub(crate) fn new(parts: &mut LayoutBuilder, len: usize, arch: &Arch) -> Result<Self> {
         const TALLY_BYTES: usize = 16;
-        let shape = shapes::compact(target(arch));
+        let configs = Configs::<SelectConfig>::new(&Binding::none(), arch, Sizes::NONE);
         // The input's end is a position too.
-        let tiles = len / shape.tile() + 1;
-        Ok(Self { shape, tiles, look_back: LookBack::new(parts, tiles, TALLY_BYTES, len)? })
+        let tiles = |config: &SelectConfig, len: u64| len / config.shape().tile() as u64 + 1;
+        let mark_words =
+            |config: &SelectConfig, len| tiles(config, len) * (config.shape().tile() as u64 / 64);
+        let config = configs.default_for(len);
+        Ok(Self {
+            shape: config.shape(),
+            tiles: tiles(&config, len as u64) as usize,
+            mark_words: configs.most_up_to(len, mark_words)?,
+            look_back: LookBack::new(parts, configs.most_up_to(len, tiles)?, TALLY_BYTES, len)?,
+        })
     }
 
     /// Room for the `ranked` output.
     pub(crate) fn lay_out_marks(&self, parts: &mut LayoutBuilder) -> Slot {
-        parts.array(
-            "run marks",
-            self.tiles * (self.shape.tile() / 64),
-            size_of::<hipprim_run_marks>(),
-        )
+        parts.array("run marks", self.mark_words, size_of::<hipprim_run_marks>())
     }
 
     /// # Safety
@@ -127,12 +135,12 @@ impl Compaction {
         scratch: Scratch,
         params: hipprim_compact_params,
     ) -> Result<()> {
-        let kernel = built_in::NO_FUNCTOR.find(self.shape, call.device().arch())?;
+        let grid = [self.tiles, self.shape.threads() as usize];
         // SAFETY: there is a block for each tile; the rest is passed on to the caller.
         unsafe {
             let look_back = self.look_back.reset(call, scratch, self.tiles)?;
             let params = hipprim_compact_params { look_back, ..params };
-            call.launch(kernel, self.tiles, self.shape.threads(), &params, [ptr::null(); 2])
+            call.launch_shape(&Binding::none(), self.shape, grid, &params)
         }
     }
 }

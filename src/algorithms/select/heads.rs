@@ -2,17 +2,18 @@
 
 use std::ffi::c_void;
 
-use hipprim_config::algorithms::scan_by_key::MARK_HEADS;
+use hipprim_config::algorithms::select::heads::MARK_HEADS;
 
 use crate::error::Result;
-use crate::plan::launch::map_blocks;
+use crate::plan::operands::Array;
 use crate::plan::scratch::{LayoutBuilder, Scratch, Slot};
 use crate::runtime::call::Call;
 use crate::sys::abi::{hipprim_key_column, hipprim_mark_heads_params};
-use crate::types::functor::{Binding, State};
+use crate::types::binding::Binding;
 use crate::types::length::Length;
 
-/// Kernels compare built-in keys themselves. A user's equality first marks the heads in the scratch.
+/// Kernels compare numbers themselves. For other keys and equalities, a launch first marks the heads in
+/// the scratch.
 #[derive(Clone, Copy)]
 pub(crate) struct KeyHeads<'a> {
     equality: Binding<'a>,
@@ -26,13 +27,18 @@ pub(crate) fn marks_at(marks: *const c_void) -> hipprim_key_column {
 }
 
 impl<'a> KeyHeads<'a> {
+    /// Whether kernels read a byte of marks in place of each key.
+    pub(crate) fn are_marked(equality: &Binding) -> bool {
+        equality.is_users() || equality.derived.is_some()
+    }
+
     pub(crate) fn new(
         parts: &mut LayoutBuilder,
         equality: Binding<'a>,
         key_bytes: usize,
         len: usize,
     ) -> Self {
-        let marks = parts.array("segment heads", len, usize::from(equality.is_users()));
+        let marks = parts.array("segment heads", len, usize::from(Self::are_marked(&equality)));
         Self { equality, key_bytes, marks }
     }
 
@@ -46,18 +52,26 @@ impl<'a> KeyHeads<'a> {
         keys: *const c_void,
         length: Length,
     ) -> Result<hipprim_key_column> {
-        if let State::BuiltIn([infinity, _]) = self.equality.state {
-            return Ok(hipprim_key_column {
-                keys,
-                bytes: self.key_bytes as u32,
-                are_heads: 0,
-                infinity,
-            });
+        let (equality, marks) = (&self.equality, scratch.bytes_at(self.marks));
+        if !Self::are_marked(equality) {
+            let (bytes, infinity) = (self.key_bytes as u32, equality.infinity());
+            return Ok(hipprim_key_column { keys, bytes, are_heads: 0, infinity });
         }
-        let marks = scratch.bytes_at(self.marks);
-        let params = hipprim_mark_heads_params { keys, marks: marks.cast(), length: length.0 };
         // SAFETY: there is room for a mark for each key.
-        unsafe { call.launch_map(&self.equality, MARK_HEADS, map_blocks(length.most()), &params)? };
+        unsafe {
+            if let Some(packing) = equality.derived {
+                let keys = Array {
+                    address: keys.cast_mut(),
+                    len: length.most(),
+                    item_bytes: self.key_bytes,
+                };
+                call.mark_unequal(&packing().numbers, keys, length, marks)?;
+            } else {
+                let params =
+                    hipprim_mark_heads_params { keys, marks: marks.cast(), length: length.0 };
+                call.launch_each(equality, MARK_HEADS, length.most(), &params)?;
+            }
+        }
         Ok(marks_at(marks))
     }
 }

@@ -7,11 +7,12 @@ use hipprim_config::config::Sizes;
 
 use super::slots::PassSlots;
 use crate::error::Result;
+use crate::plan::operands::Array;
 use crate::plan::scratch::Scratch;
 use crate::runtime::call::Call;
-use crate::sys::abi::hipprim_key_table;
+use crate::sys::abi::{hipprim_indices, hipprim_key_table};
 use crate::sys::kernels::Kernel;
-use crate::types::functor::Binding;
+use crate::types::binding::Binding;
 use crate::types::length::Length;
 
 /// Null `keys_out` drops the keys, and null `values_in` stands for 0, 1, 2 and so on.
@@ -31,9 +32,48 @@ impl Arrays {
     pub(crate) fn values(self, values_in: *const c_void, values_out: *mut c_void) -> Self {
         Self { values_in, values_out, ..self }
     }
+
+    /// For a sort of `keys` in place.
+    pub(crate) fn in_place(keys: *mut c_void, values: *mut c_void) -> Self {
+        Self::keys(keys, keys).values(values, values)
+    }
+
+    /// For an argsort.
+    pub(crate) fn ranking(keys: *const c_void, indices: *mut c_void) -> Self {
+        Self::keys(keys, ptr::null_mut()).values(ptr::null(), indices)
+    }
+
+    /// Moves the keys and values into the order of `indices`. Those whose size is 0 are left alone.
+    ///
+    /// # Safety
+    ///
+    /// The arrays and `indices` must have `length` items, and `spare` room for either array.
+    pub(crate) unsafe fn gather(
+        &self,
+        call: &Call,
+        sizes: Sizes,
+        indices: hipprim_indices,
+        length: Length,
+        spare: *mut c_void,
+    ) -> Result<()> {
+        let keys = (sizes.key, self.keys_in, self.keys_out);
+        let values = (sizes.value, self.values_in, self.values_out);
+        for (item_bytes, input, output) in [keys, values].into_iter().filter(|array| array.0 > 0) {
+            let mut source = Array { address: input.cast_mut(), len: length.most(), item_bytes };
+            // SAFETY: the copy keeps a gather in place from reading its own output.
+            unsafe {
+                if input == output {
+                    call.copy_items(source, length, spare)?;
+                    source.address = spare;
+                }
+                call.gather(source, indices, length, output)?;
+            }
+        }
+        Ok(())
+    }
 }
 
-/// It is sound if its arrays hold `length` items of `sizes`, each output being its own input or apart
+/// A job is sound if its arrays hold `length` items of `sizes`, each output being its own input or apart
 /// from all, and its slots were laid out for those.
 #[derive(Clone, Copy)]
 pub(crate) struct Job<'a> {

@@ -1,32 +1,29 @@
 //! The stable sort that always merges, and takes any comparator.
 
-use std::ptr;
-
 use bytemuck::Pod;
-use hipprim_config::algorithms::merge_sort::config::MergeSortConfig;
+use hipprim_config::algorithms::sort::merge_sort_config::MergeSortConfig;
 use hipprim_config::arch::Arch;
 
 use super::job::Arrays;
 use super::plan::{Method, Payload, SortRequest};
 use crate::error::Result;
 use crate::plan::layout::Layout;
-use crate::plan::options::{Options, shared_options};
-use crate::plan::scratch::LayoutBuilder;
+use crate::plan::options::{Options, order_options, shared_options};
 use crate::runtime::operand::{Operand, equal_lengths};
 use crate::runtime::slice::DeviceSlice;
 use crate::runtime::stream::Stream;
 use crate::types::functor::Comparator;
 use crate::types::index::{Index, IndexType};
-use crate::types::key::Key;
 use crate::types::order::Order;
+use crate::types::sort_key::SortKey;
 
 /// Sorts `keys` in place, ascending and stably. [`MergeSort`] has the other forms.
-pub fn merge_sort<K: Key>(stream: &Stream, keys: &mut DeviceSlice<K>) -> Result<()> {
+pub fn merge_sort<K: SortKey>(stream: &Stream, keys: &mut DeviceSlice<K>) -> Result<()> {
     MergeSort::new().keys(stream, keys)
 }
 
 /// Sorts `keys` in place, ascending and stably, and moves `values` with them.
-pub fn merge_sort_pairs<K: Key, V: Pod>(
+pub fn merge_sort_pairs<K: SortKey, V: Pod>(
     stream: &Stream,
     keys: &mut DeviceSlice<K>,
     values: &mut DeviceSlice<V>,
@@ -50,7 +47,7 @@ pub fn merge_sort_pairs<K: Key, V: Pod>(
 /// assert_eq!(indices.to_vec()?, [2, 0, 3, 1]);
 /// # Ok::<(), hipprim::Error>(())
 /// ```
-#[derive(Debug)]
+#[derive(Debug, Default)]
 #[must_use]
 pub struct MergeSort<'s, C = Order, L = ()> {
     order: C,
@@ -58,33 +55,9 @@ pub struct MergeSort<'s, C = Order, L = ()> {
 }
 
 shared_options!(MergeSort { order: C });
+order_options!(MergeSort<_, L>);
 
-impl<C: Default> Default for MergeSort<'_, C> {
-    fn default() -> Self {
-        Self { order: C::default(), options: Options::default() }
-    }
-}
-
-impl MergeSort<'_> {
-    /// Ascending, with the default config and the stream's scratch.
-    pub fn new() -> Self {
-        Self::default()
-    }
-}
-
-impl<L> MergeSort<'_, Order, L> {
-    /// Greatest first. Equal keys still keep their input order.
-    pub fn descending(self) -> Self {
-        self.order(Order::Descending)
-    }
-}
-
-impl<'s, C, L> MergeSort<'s, C, L> {
-    /// Sorts by an [`Order`], or by your own [`Comparator`].
-    pub fn order<D>(self, order: D) -> MergeSort<'s, D, L> {
-        MergeSort { order, options: self.options }
-    }
-
+impl<C, L> MergeSort<'_, C, L> {
     /// Uses `config` at every length. Start from [`default_config`](Self::default_config) or
     /// [`built_configs`](Self::built_configs).
     pub fn config(mut self, config: MergeSortConfig) -> Self {
@@ -126,8 +99,7 @@ impl<'s, C, L> MergeSort<'s, C, L> {
     where
         C: Comparator<K>,
     {
-        let arrays =
-            Arrays::keys(keys.address(), keys.address()).values(values.address(), values.address());
+        let arrays = Arrays::in_place(keys.address(), values.address());
         let operands = [("keys", keys.span()), ("values", values.span())];
         self.run(stream, Payload::Values(size_of::<V>()), &operands, arrays)
     }
@@ -165,8 +137,7 @@ impl<'s, C, L> MergeSort<'s, C, L> {
     where
         C: Comparator<K>,
     {
-        let arrays =
-            Arrays::keys(keys.address(), ptr::null_mut()).values(ptr::null(), indices.address());
+        let arrays = Arrays::ranking(keys.address(), indices.address());
         let operands = [("keys", keys.span()), ("indices", indices.span())];
         self.run(stream, Payload::Indices(IndexType::of::<I>()), &operands, arrays)
     }
@@ -201,7 +172,7 @@ impl<'s, C, L> MergeSort<'s, C, L> {
     where
         C: Comparator<K>,
     {
-        self.request(Payload::Values(size_of::<V>()), len).configs(arch).default_for(len)
+        self.request(Payload::Values(size_of::<V>()), len).merge_configs(arch).default_for(len)
     }
 
     /// Every config that the tuning table has for these types, at any length or on request.
@@ -209,7 +180,7 @@ impl<'s, C, L> MergeSort<'s, C, L> {
     where
         C: Comparator<K>,
     {
-        self.request(Payload::Values(size_of::<V>()), 0).configs(arch).built()
+        self.request(Payload::Values(size_of::<V>()), 0).merge_configs(arch).built()
     }
 
     fn request<K: Pod>(&self, payload: Payload, len: usize) -> SortRequest<'_>
@@ -230,14 +201,9 @@ impl<'s, C, L> MergeSort<'s, C, L> {
     where
         C: Comparator<K>,
     {
-        let len = equal_lengths(operands)?;
-        let request = self.request(payload, len);
-        let (layout, plan) =
-            LayoutBuilder::build(len, |parts| request.plan(parts, stream.device().arch()))?;
-        self.options.run(stream, "merge_sort", operands, &layout, |call, scratch| {
-            // SAFETY: the operands have the plan's types and length, and each output is borrowed
-            // mutably, so it is either its own input or apart from all of them.
-            unsafe { plan.run(call, scratch, arrays, self.options.length(len)) }
-        })
+        let request = self.request(payload, equal_lengths(operands)?);
+        // SAFETY: the operands have the request's types and length, and the public caller holds each
+        // output mutably.
+        unsafe { request.run(&self.options, stream, "merge_sort", operands, arrays) }
     }
 }

@@ -1,8 +1,10 @@
 //! The sorts, and top-k.
 //!
-//! A call asks `plan` for a sort of any types. That makes it a `job` of the sizes that kernels move,
-//! for one of the methods: `merging`, `counting` or `segments`.
+//! A call hands its request to `any_keys`, which turns derived keys into ones that kernels compare.
+//! `plan` then makes it a `job` of the sizes that kernels move, for one of three methods: `merging`,
+//! `counting` or `segments`.
 
+mod any_keys;
 mod columns;
 mod counting;
 mod fastest;
@@ -10,6 +12,7 @@ mod job;
 mod merge_sort;
 mod merging;
 mod plan;
+mod rows;
 mod segmented;
 mod segments;
 mod slots;

@@ -3,8 +3,8 @@
 
 use std::ptr;
 
-use hipprim_config::algorithms::merge_sort::config::MergeSortConfig;
-use hipprim_config::algorithms::merge_sort::{MAX_MOVED_KEY_BYTES, MOVED_VALUE_BYTES};
+use hipprim_config::algorithms::shared::{MAX_MOVED_KEY_BYTES, is_moved_value};
+use hipprim_config::algorithms::sort::merge_sort_config::MergeSortConfig;
 use hipprim_config::arch::Arch;
 use hipprim_config::config::Sizes;
 
@@ -17,21 +17,19 @@ use super::slots::PassSlots;
 use crate::algorithms::map::launch_sequence;
 use crate::error::Result;
 use crate::plan::configs::Configs;
-use crate::plan::layout::Layout;
-use crate::plan::operands::Array;
 use crate::plan::scratch::{LayoutBuilder, Scratch, Slot};
 use crate::runtime::call::Call;
 use crate::sys::abi::{hipprim_key_table, hipprim_segments};
-use crate::types::functor::Binding;
+use crate::types::binding::Binding;
 use crate::types::index::IndexType;
 use crate::types::length::Length;
 
 /// What goes with the keys.
 #[derive(Clone, Copy)]
 pub(crate) enum Payload {
-    /// Of so many bytes each.
+    /// Values of so many bytes each.
     Values(usize),
-    /// An argsort's: they are made on the way, and the keys are not output.
+    /// The indices of an argsort. They are made on the way, and the keys are not output.
     Indices(IndexType),
 }
 
@@ -78,7 +76,7 @@ impl<'a> SortRequest<'a> {
         self.key_bytes > MAX_MOVED_KEY_BYTES
     }
 
-    /// That of the indices in the scratch, if there are any.
+    /// The type of the indices in the scratch, if there are any.
     fn index_type(&self) -> IndexType {
         if self.keys_stay() { IndexType::of::<u64>() } else { IndexType::holding(self.len) }
     }
@@ -90,7 +88,7 @@ impl<'a> SortRequest<'a> {
         let (value, gathered) = match self.payload {
             Payload::Indices(index) => (index.bytes, nothing),
             Payload::Values(value) if self.keys_stay() => (0, Sizes { key, value }),
-            Payload::Values(value) if MOVED_VALUE_BYTES.contains(&value) => (value, nothing),
+            Payload::Values(value) if is_moved_value(value) => (value, nothing),
             Payload::Values(value) => (self.index_type().bytes, Sizes { key: 0, value }),
         };
         (Sizes { key: if self.keys_stay() { 8 } else { key }, value }, gathered)
@@ -98,11 +96,7 @@ impl<'a> SortRequest<'a> {
 
     pub(crate) fn configs(&self, arch: &'a Arch) -> Configs<'a, MergeSortConfig> {
         let chosen = if let Method::Merge(config) = self.method { config } else { None };
-        Configs::new(&self.order, arch, self.sizes().0, chosen)
-    }
-
-    pub(crate) fn layout(self, arch: &'a Arch) -> Result<Layout> {
-        Ok(LayoutBuilder::build(self.len, |parts| self.plan(parts, arch))?.0)
+        Configs::new(&self.order, arch, self.sizes().0).or_chosen(chosen)
     }
 
     /// Also checks the config and the index type.
@@ -138,7 +132,12 @@ impl<'a> SortRequest<'a> {
     }
 }
 
-impl SortPlan<'_> {
+impl<'a> SortPlan<'a> {
+    /// The same plan with another state for its order, which must have the same kernels.
+    pub(crate) fn ordered_by(self, order: Binding<'a>) -> Self {
+        Self { request: SortRequest { order, ..self.request }, ..self }
+    }
+
     /// # Safety
     ///
     /// `arrays` and `length` must have this plan's types and length, each output being its own input
@@ -180,23 +179,14 @@ impl SortPlan<'_> {
                 launch_sequence(call, index.at(indices), length)?;
             }
             self.sort(&job)?;
+            arrays.gather(
+                call,
+                gathered,
+                index.at(indices),
+                length,
+                scratch.bytes_at(self.unsorted_copy),
+            )
         }
-
-        let keys = (gathered.key, arrays.keys_in, arrays.keys_out);
-        let values = (gathered.value, arrays.values_in, arrays.values_out);
-        for (item_bytes, input, output) in [keys, values].into_iter().filter(|array| array.0 > 0) {
-            let mut source = Array { address: input.cast_mut(), len, item_bytes };
-            // SAFETY: the layout has room for the copy, which keeps a gather in place from reading
-            // its own output.
-            unsafe {
-                if input == output {
-                    call.copy_items(source, length, scratch.bytes_at(self.unsorted_copy))?;
-                    source.address = scratch.bytes_at(self.unsorted_copy);
-                }
-                call.gather(source, index.at(indices), length, output)?;
-            }
-        }
-        Ok(())
     }
 
     /// # Safety

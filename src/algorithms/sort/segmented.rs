@@ -1,7 +1,5 @@
 //! Stable sorts within segments.
 
-use std::ptr;
-
 use bytemuck::Pod;
 use hipprim_config::arch::Arch;
 
@@ -9,16 +7,15 @@ use super::job::Arrays;
 use super::plan::{Method, Payload, SortRequest};
 use crate::error::Result;
 use crate::plan::layout::Layout;
-use crate::plan::options::{Options, shared_options};
-use crate::plan::scratch::LayoutBuilder;
+use crate::plan::options::{Options, order_options, shared_options};
 use crate::runtime::operand::{Operand, equal_lengths};
 use crate::runtime::slice::DeviceSlice;
 use crate::runtime::stream::Stream;
 use crate::types::functor::Comparator;
 use crate::types::index::{Index, IndexType};
-use crate::types::key::Key;
 use crate::types::order::Order;
 use crate::types::segments::Segments;
+use crate::types::sort_key::SortKey;
 
 /// Sorts each segment in place, ascending and stably. [`SegmentedSort`] has the other orders.
 ///
@@ -29,7 +26,7 @@ use crate::types::segments::Segments;
 /// assert_eq!(keys.to_vec()?, [4, 7, 9, 1, 3]);
 /// # Ok::<(), hipprim::Error>(())
 /// ```
-pub fn segmented_sort<K: Key>(
+pub fn segmented_sort<K: SortKey>(
     stream: &Stream,
     segments: Segments,
     keys: &mut DeviceSlice<K>,
@@ -46,7 +43,7 @@ pub fn segmented_sort<K: Key>(
 /// assert_eq!(values.to_vec()?, b"badc");
 /// # Ok::<(), hipprim::Error>(())
 /// ```
-pub fn segmented_sort_pairs<K: Key, V: Pod>(
+pub fn segmented_sort_pairs<K: SortKey, V: Pod>(
     stream: &Stream,
     segments: Segments,
     keys: &mut DeviceSlice<K>,
@@ -64,7 +61,7 @@ pub fn segmented_sort_pairs<K: Key, V: Pod>(
 /// assert_eq!(indices.to_vec()?, [1, 2, 0, 1, 0]);
 /// # Ok::<(), hipprim::Error>(())
 /// ```
-pub fn segmented_argsort<K: Key, I: Index>(
+pub fn segmented_argsort<K: SortKey, I: Index>(
     stream: &Stream,
     segments: Segments,
     keys: &DeviceSlice<K>,
@@ -83,20 +80,9 @@ pub struct SegmentedSort<'s, C = Order, L = ()> {
 }
 
 shared_options!(SegmentedSort { order: C });
+order_options!(SegmentedSort<_, L>);
 
-impl SegmentedSort<'_> {
-    /// Ascending, with the stream's scratch.
-    pub fn new() -> Self {
-        Self::default()
-    }
-}
-
-impl<'s, C, L> SegmentedSort<'s, C, L> {
-    /// Sorts by an [`Order`], or by your own [`Comparator`].
-    pub fn order<F>(self, order: F) -> SegmentedSort<'s, F, L> {
-        SegmentedSort { order, options: self.options }
-    }
-
+impl<C, L> SegmentedSort<'_, C, L> {
     /// As [`segmented_sort`](crate::segmented_sort).
     pub fn keys<K: Pod>(
         &mut self,
@@ -122,8 +108,7 @@ impl<'s, C, L> SegmentedSort<'s, C, L> {
     where
         C: Comparator<K>,
     {
-        let arrays =
-            Arrays::keys(keys.address(), keys.address()).values(values.address(), values.address());
+        let arrays = Arrays::in_place(keys.address(), values.address());
         let operands = vec![("keys", keys.span()), ("values", values.span())];
         self.run(stream, segments, Payload::Values(size_of::<V>()), operands, arrays)
     }
@@ -139,8 +124,7 @@ impl<'s, C, L> SegmentedSort<'s, C, L> {
     where
         C: Comparator<K>,
     {
-        let arrays =
-            Arrays::keys(keys.address(), ptr::null_mut()).values(ptr::null(), indices.address());
+        let arrays = Arrays::ranking(keys.address(), indices.address());
         let operands = vec![("keys", keys.span()), ("indices", indices.span())];
         self.run(stream, segments, Payload::Indices(IndexType::of::<I>()), operands, arrays)
     }
@@ -195,17 +179,13 @@ impl<'s, C, L> SegmentedSort<'s, C, L> {
         let len = equal_lengths(&operands)?;
         operands.extend(segments.operand());
         let request = self.request(segments, payload, len)?;
-        let (layout, plan) =
-            LayoutBuilder::build(len, |parts| request.plan(parts, stream.device().arch()))?;
         let name = match payload {
             Payload::Values(0) => "segmented_sort",
             Payload::Values(_) => "segmented_sort_pairs",
             Payload::Indices(_) => "segmented_argsort",
         };
-        // SAFETY: the operands have the plan's types and length, and the public caller holds each
+        // SAFETY: the operands have the request's types and length, and the public caller holds each
         // output mutably.
-        self.options.run(stream, name, &operands, &layout, |call, scratch| unsafe {
-            plan.run(call, scratch, arrays, self.options.length(len))
-        })
+        unsafe { request.run(&self.options, stream, name, &operands, arrays) }
     }
 }

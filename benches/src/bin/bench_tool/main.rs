@@ -9,14 +9,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
-use hipprim::{Device, Stream};
+use hipprim::Device;
+use hipprim_bench::algorithms::cases_for;
 use hipprim_bench::baseline::{Baseline, Timing};
-use hipprim_bench::cases::{self, Case};
+use hipprim_bench::cases::Case;
 use hipprim_bench::workload::Contender;
 use regex_lite::Regex;
-
-/// Shorter cases mostly time the CPU's launches, which vary too much to guard.
-const GUARDED: &str = r"/(random|16|one|f32|u32|half|skewed|~512|64-of-1x)/2\^(20|24)$";
 
 /// hipprim's measuring tools. They run on the device that HIPPRIM_DEVICE names.
 #[derive(Parser)]
@@ -30,9 +28,8 @@ enum Command {
     /// Saves this device's baseline for `check`.
     Save {
         baseline: PathBuf,
-        /// A regular expression that picks cases by name.
-        #[arg(default_value = GUARDED)]
-        cases: Regex,
+        /// A regular expression that picks cases by name. By default it takes those of 2^20 and 2^24 items.
+        cases: Option<Regex>,
     },
     /// Fails if any case of a baseline has slowed beyond the noise.
     Check { baseline: PathBuf },
@@ -42,7 +39,7 @@ enum Command {
         /// A regular expression that picks cases by name.
         cases: Regex,
     },
-    /// Under `ci/gfxsim/run --time`: fails if a short merge sort of such a file is over 5% slower.
+    /// Under `ci/gfxsim/run --time`: fails if a case of such a file, of up to 2^20 items, is over 5% slower.
     CheckModel { figures: PathBuf },
     /// Prints this device's times beside the modelled ones of such a file.
     Report {
@@ -56,26 +53,32 @@ enum Command {
 
 fn main() -> Result<()> {
     let command = Command::parse();
-    let stream = Device::preferred()?.stream()?;
+    let device = Device::preferred()?;
     match command {
-        Command::Compare { cases } => compare(&stream, &matching(&stream, &cases)?),
-        Command::Save { baseline, cases } => save(&stream, &baseline, &matching(&stream, &cases)?),
-        Command::Check { baseline } => check(&stream, &baseline),
-        Command::Model { figures, cases } => {
-            modelled::save(&stream, &figures, &matching(&stream, &cases)?)
+        Command::Compare { cases } => compare(&device, &matching(&device, &cases)?),
+        Command::Save { baseline, cases: Some(cases) } => {
+            save(&device, &baseline, &matching(&device, &cases)?)
         }
-        Command::CheckModel { figures } => modelled::check(&stream, &figures),
+        Command::Save { baseline, cases: None } => {
+            let guarded = cases_for(&device).into_iter().filter(Case::is_guarded);
+            save(&device, &baseline, &Vec::from_iter(guarded))
+        }
+        Command::Check { baseline } => check(&device, &baseline),
+        Command::Model { figures, cases } => {
+            modelled::save(&device, &figures, &matching(&device, &cases)?)
+        }
+        Command::CheckModel { figures } => modelled::check(&device, &figures),
         Command::Report { figures, cases } => {
-            modelled::report(&stream, &figures, &matching(&stream, &cases)?)
+            modelled::report(&device, &figures, &matching(&device, &cases)?)
         }
         Command::Once { case, contender } => {
-            (named(&stream, &case)?.prepare)(&stream)?.time(contender).map(drop)
+            named(&device, &case)?.workload(&device)?.time(contender).map(drop)
         }
     }
 }
 
-fn matching(stream: &Stream, pattern: &Regex) -> Result<Vec<Case>> {
-    let mut cases = cases::for_device(stream.device());
+fn matching(device: &Device, pattern: &Regex) -> Result<Vec<Case>> {
+    let mut cases = cases_for(device);
     cases.retain(|case| pattern.is_match(&case.name));
     ensure!(
         !cases.is_empty(),
@@ -84,28 +87,28 @@ fn matching(stream: &Stream, pattern: &Regex) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
-fn named(stream: &Stream, name: &str) -> Result<Case> {
-    let case = cases::for_device(stream.device()).into_iter().find(|case| case.name == name);
+fn named(device: &Device, name: &str) -> Result<Case> {
+    let case = cases_for(device).into_iter().find(|case| case.name == name);
     case.with_context(|| format!("this device has no case `{name}`"))
 }
 
-fn device_label(stream: &Stream) -> String {
-    format!("{} ({})", stream.device().name(), stream.device().arch())
+fn device_label(device: &Device) -> String {
+    format!("{} ({})", device.name(), device.arch())
 }
 
 fn microseconds(time: Duration) -> f64 {
     time.as_secs_f64() * 1e6
 }
 
-fn compare(stream: &Stream, cases: &[Case]) -> Result<()> {
-    println!("{}; median microseconds", device_label(stream));
+fn compare(device: &Device, cases: &[Case]) -> Result<()> {
+    println!("{}; median microseconds", device_label(device));
     println!(
-        "{:<32}{:>10}{:>10}{:>9}{:>10}{:>10}{:>10}",
+        "{:<46}{:>10}{:>10}{:>9}{:>10}{:>10}{:>10}",
         "case", "hipprim", "peer", "speedup", "radix", "copy", "of copy"
     );
     for case in cases {
-        let (mut workload, mut times) = (case.checked(stream)?, [None; 4]);
-        for contender in case.contenders(stream.device()) {
+        let (mut workload, mut times) = (case.checked(device)?, [None; 4]);
+        for contender in case.contenders(device) {
             times[contender as usize] =
                 Some(microseconds(workload.median(contender, Duration::from_millis(100))?));
         }
@@ -120,48 +123,48 @@ fn compare(stream: &Stream, cases: &[Case]) -> Result<()> {
         let [ours, peer, radix, copy] =
             times.map(|time| time.map_or("-".into(), |time| format!("{time:.1}")));
         println!(
-            "{:<32}{ours:>10}{peer:>10}{speedup:>9}{radix:>10}{copy:>10}{of_copy:>10}",
+            "{:<46}{ours:>10}{peer:>10}{speedup:>9}{radix:>10}{copy:>10}{of_copy:>10}",
             case.name
         );
     }
     Ok(())
 }
 
-fn measure(stream: &Stream, case: &Case) -> Result<Timing> {
-    let mut workload = case.checked(stream)?;
+fn measure(device: &Device, case: &Case) -> Result<Timing> {
+    let mut workload = case.checked(device)?;
     let rounds = (0..9)
         .map(|_| workload.median(Contender::Hipprim, Duration::from_millis(10)).map(microseconds));
     Ok(Timing::of_rounds(rounds.collect::<Result<_>>()?))
 }
 
-fn save(stream: &Stream, path: &Path, cases: &[Case]) -> Result<()> {
+fn save(device: &Device, path: &Path, cases: &[Case]) -> Result<()> {
     let timings: Result<BTreeMap<_, _>> =
-        cases.iter().map(|case| Ok((case.name.clone(), measure(stream, case)?))).collect();
-    fs::write(path, Baseline::new(device_label(stream), timings?).to_text()?)
+        cases.iter().map(|case| Ok((case.name.clone(), measure(device, case)?))).collect();
+    fs::write(path, Baseline::new(device_label(device), timings?).to_text()?)
         .with_context(|| format!("cannot write {}", path.display()))?;
-    println!("saved {} cases for {} in {}", cases.len(), device_label(stream), path.display());
+    println!("saved {} cases for {} in {}", cases.len(), device_label(device), path.display());
     Ok(())
 }
 
-fn check(stream: &Stream, path: &Path) -> Result<()> {
-    let read = || Baseline::parse(&fs::read_to_string(path)?, &device_label(stream));
+fn check(device: &Device, path: &Path) -> Result<()> {
+    let read = || Baseline::parse(&fs::read_to_string(path)?, &device_label(device));
     let baseline = read().with_context(|| format!("cannot use the baseline {}", path.display()))?;
-    println!("{:<32}{:>10}{:>10}{:>9}{:>9}", "case", "baseline", "now", "change", "allowed");
+    println!("{:<46}{:>10}{:>10}{:>9}{:>9}", "case", "baseline", "now", "change", "allowed");
     let mut slower = 0;
     for (name, before) in &baseline.cases {
-        let case = named(stream, name)?;
+        let case = named(device, name)?;
         // A passing disturbance does not last three measurements.
-        let mut now = measure(stream, &case)?;
+        let mut now = measure(device, &case)?;
         for _ in 0..2 {
             if !before.allows(now) {
-                now = measure(stream, &case)?;
+                now = measure(device, &case)?;
             }
         }
         let (change, allowed) =
             (100.0 * (now.microseconds / before.microseconds - 1.0), 100.0 * before.tolerance());
         let verdict = if before.allows(now) { "" } else { "  SLOWER" };
         println!(
-            "{name:<32}{:>10.1}{:>10.1}{change:>+8.1}%{allowed:>8.1}%{verdict}",
+            "{name:<46}{:>10.1}{:>10.1}{change:>+8.1}%{allowed:>8.1}%{verdict}",
             before.microseconds, now.microseconds
         );
         slower += usize::from(!before.allows(now));

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use hipprim::Stream;
+use hipprim::Device;
 use hipprim_bench::cases::Case;
 use hipprim_bench::model;
 use hipprim_bench::modelled_figures::{ModelledFigures, TOLERANCE};
@@ -18,24 +18,24 @@ fn read_if_there(path: &Path) -> Result<ModelledFigures> {
 }
 
 /// The model leaves out the runtime's copies.
-fn modelled_contenders(stream: &Stream, case: &Case) -> Vec<Contender> {
-    let mut contenders = case.contenders(stream.device());
+fn modelled_contenders(device: &Device, case: &Case) -> Vec<Contender> {
+    let mut contenders = case.contenders(device);
     contenders.retain(|&contender| contender != Contender::Copy);
     contenders
 }
 
-pub fn save(stream: &Stream, path: &Path, cases: &[Case]) -> Result<()> {
+pub fn save(device: &Device, path: &Path, cases: &[Case]) -> Result<()> {
     let mut all = read_if_there(path)?;
     for case in cases {
-        let mut workload = (case.prepare)(stream)?;
-        for contender in modelled_contenders(stream, case) {
+        let mut workload = case.workload(device)?;
+        for contender in modelled_contenders(device, case) {
             let figures = workload.modelled(contender)?;
             if contender == Contender::Hipprim {
                 workload.keep_result()?;
             } else {
                 ensure!(workload.result_is_right()?, "{}: {contender:?} differs", case.name);
             }
-            println!("{:<32}{contender:?}: {figures:?}", case.name);
+            println!("{:<46}{contender:?}: {figures:?}", case.name);
             all.0.entry(case.name.clone()).or_default().insert(contender, figures);
         }
     }
@@ -43,24 +43,24 @@ pub fn save(stream: &Stream, path: &Path, cases: &[Case]) -> Result<()> {
         .with_context(|| format!("cannot write {}", path.display()))
 }
 
-pub fn check(stream: &Stream, path: &Path) -> Result<()> {
-    // Longer sorts would take CI minutes, and the other calls' figures vary too much between runs.
+pub fn check(device: &Device, path: &Path) -> Result<()> {
+    // Longer cases would take CI minutes.
     const LONGEST: usize = 1 << 20;
     let all = ModelledFigures::read(path)?;
-    println!("{}; modelled microseconds", device_label(stream));
-    println!("{:<32}{:>10}{:>11}{:>9}", "case", "time", "saturated", "change");
+    println!("{}; modelled microseconds", device_label(device));
+    println!("{:<46}{:>10}{:>11}{:>9}", "case", "time", "saturated", "change");
     let (mut checked, mut slower) = (0, 0);
     for name in all.0.keys() {
-        let case = named(stream, name)?;
-        if case.len > LONGEST || !name.starts_with("sort/") {
+        let case = named(device, name)?;
+        if case.len > LONGEST {
             continue;
         }
         let before = all.get(name, Contender::Hipprim).context("a case lacks hipprim's figures")?;
-        let now = (case.prepare)(stream)?.modelled(Contender::Hipprim)?;
+        let now = case.workload(device)?.modelled(Contender::Hipprim)?;
         let change = now.slowdown_from(&before);
         let verdict = if change > TOLERANCE { "  SLOWER" } else { "" };
         println!(
-            "{name:<32}{:>10.1}{:>11.2}{:>+8.1}%{verdict}",
+            "{name:<46}{:>10.1}{:>11.2}{:>+8.1}%{verdict}",
             now.time_us,
             now.saturated_us,
             100.0 * change
@@ -73,18 +73,18 @@ pub fn check(stream: &Stream, path: &Path) -> Result<()> {
     Ok(())
 }
 
-pub fn report(stream: &Stream, path: &Path, cases: &[Case]) -> Result<()> {
+pub fn report(device: &Device, path: &Path, cases: &[Case]) -> Result<()> {
     let all = read_if_there(path)?;
-    println!("{}; median microseconds", device_label(stream));
-    println!("{:<32}{:<10}{:>12}{:>12}", "case", "contender", "timed", "modelled");
+    println!("{}; median microseconds", device_label(device));
+    println!("{:<46}{:<10}{:>12}{:>12}", "case", "contender", "timed", "modelled");
     for case in cases {
-        let mut workload = case.checked(stream)?;
-        for contender in modelled_contenders(stream, case) {
+        let mut workload = case.checked(device)?;
+        for contender in modelled_contenders(device, case) {
             let timed = microseconds(workload.median(contender, Duration::from_millis(50))?);
             let modelled = all.get(&case.name, contender);
             let modelled = modelled.map_or("-".into(), |figures| format!("{:.1}", figures.time_us));
             println!(
-                "{:<32}{:<10}{timed:>12.1}{modelled:>12}",
+                "{:<46}{:<10}{timed:>12.1}{modelled:>12}",
                 case.name,
                 format!("{contender:?}")
             );

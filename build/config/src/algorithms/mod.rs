@@ -1,31 +1,28 @@
-//! One description for each algorithm: its config, if it has one, and its kernels.
+//! A description of each group of kernels: its knobs, and which instances a functor needs.
+//!
+//! The folders are those of `hip/hipprim/kernels`. Each family uses only those listed before it.
+
+pub mod shared;
+
+pub mod map;
+
+pub mod select;
+
+pub mod search;
+
+pub mod fold;
+
+pub mod sort;
 
 use crate::description::Description;
+use crate::erased::AnyConfig;
 
-macro_rules! algorithms {
-    ($($name:ident,)*) => {
-        $(pub mod $name;)*
-
-        /// In the order of a tuning file's sections.
-        pub const ALL: &[Description] = &[$($name::DESCRIPTION),*];
-    };
+/// Every description.
+pub fn all() -> impl Iterator<Item = &'static Description> + Clone {
+    [shared::ALL, map::ALL, select::ALL, search::ALL, fold::ALL, sort::ALL].into_iter().flatten()
 }
 
-algorithms! {
-    columns,
-    fill,
-    merge,
-    merge_sort,
-    permute,
-    reduce,
-    runs,
-    scan_by_key,
-    search,
-    segmented_sort,
-    segments,
-    select,
-    sequence,
-    sort,
-    top_k,
-    transform,
+/// Every type of config. Each has a section in a tuning file.
+pub fn configs() -> impl Iterator<Item = &'static AnyConfig> + Clone {
+    all().flat_map(|description| description.configs)
 }

@@ -1,9 +1,10 @@
 //! Which configs can work, how they are fitted to other types, and which the tuner tries.
 
-use hipprim_config::algorithms::merge_sort::config::MergeSortConfig;
-use hipprim_config::algorithms::merge_sort::{MAX_MOVED_KEY_BYTES, MOVED_VALUE_BYTES};
-use hipprim_config::algorithms::scan_by_key::config::{ScanByKeyConfig, Transfer};
+use hipprim_config::algorithms::fold::scan_config::{ScanByKeyConfig, Transfer};
+use hipprim_config::algorithms::shared::{MAX_MOVED_KEY_BYTES, MOVED_VALUES};
+use hipprim_config::algorithms::sort::merge_sort_config::MergeSortConfig;
 use hipprim_config::config::{Config, Sizes};
+use hipprim_config::knobs::Knobs;
 use hipprim_config::table::Table;
 
 use crate::{SHIPPED, arch};
@@ -12,15 +13,16 @@ const U32: Sizes = Sizes { key: 4, value: 0 };
 const U32_PAIRS: Sizes = Sizes { key: 4, value: 4 };
 
 fn sort(threads: u64, items: u64) -> MergeSortConfig {
-    Config::from_fields(&[threads, items, threads, items, 8, 2, 256, 256, 0])
+    Knobs::from_fields(&[threads, items, 256, 256, threads, items, 0, 8, 2])
 }
 
 fn scan(threads: u64, items: u64, method: Transfer) -> ScanByKeyConfig {
-    Config::from_fields(&[threads, items, method as u64, method as u64, 0, 1, 0, 0, 0])
+    Knobs::from_fields(&[threads, items, method as u64, method as u64, 0, 1, 0, 0, 0])
 }
 
-/// Sets the field at `place`, which is called `name`, to values that work and to some that do not.
-fn check_limits<C: Config>(config: C, place: usize, name: &str, good: &[u64], bad: &[u64]) {
+/// Sets the knob called `name` to values that work and to some that do not.
+fn check_limits<C: Config>(config: C, name: &str, good: &[u64], bad: &[u64]) {
+    let place = C::KNOBS.iter().position(|knob| knob.name == name).unwrap();
     let fault = |&value: &u64| {
         let mut fields = config.to_fields();
         fields[place] = value;
@@ -37,16 +39,16 @@ fn check_limits<C: Config>(config: C, place: usize, name: &str, good: &[u64], ba
 #[test]
 fn each_field_has_its_limits() {
     let (sort, scan) = (sort(64, 1), scan(64, 1, Transfer::Direct));
-    for (place, kernel) in [(0, "sort"), (2, "merge"), (6, "odd_even"), (7, "partition")] {
-        check_limits(sort, place, &format!("{kernel}_block_size"), &[64, 1024], &[0, 32, 1088]);
+    for kernel in ["sort", "merge", "odd_even", "partition"] {
+        check_limits(sort, &format!("{kernel}_block_size"), &[64, 1024], &[0, 32, 1088]);
     }
-    check_limits(sort, 1, "sort_items_per_thread", &[1, 120], &[0, 128]);
-    check_limits(sort, 3, "merge_items_per_thread", &[1, 120], &[0, 128]);
-    check_limits(sort, 4, "runs_per_pass", &[2, 4, 8], &[0, 1, 3, 16]);
-    check_limits(sort, 5, "stages", &[1, 4], &[0, 5]);
-    check_limits(sort, 8, "merge_path_above", &[0, 1 << 28], &[(1 << 28) + 1]);
-    check_limits(scan, 0, "block_size", &[64, 1024], &[0, 32, 1088]);
-    check_limits(scan, 1, "items_per_thread", &[1, 64], &[0, 65]);
+    check_limits(sort, "sort_items_per_thread", &[1, 120], &[0, 128]);
+    check_limits(sort, "merge_items_per_thread", &[1, 120], &[0, 128]);
+    check_limits(sort, "runs_per_pass", &[2, 4, 8], &[0, 1, 3, 16]);
+    check_limits(sort, "stages", &[1, 4], &[0, 5]);
+    check_limits(sort, "merge_path_above", &[0, 1 << 28], &[(1 << 28) + 1]);
+    check_limits(scan, "block_size", &[64, 1024], &[0, 32, 1088]);
+    check_limits(scan, "items_per_thread", &[1, 64], &[0, 65]);
 }
 
 #[test]
@@ -107,7 +109,7 @@ fn every_default_fits_every_size() {
         let arch = arch(name);
         let table = Table::find(&SHIPPED, &arch);
         for (key, value) in
-            (1..=MAX_MOVED_KEY_BYTES).flat_map(|key| MOVED_VALUE_BYTES.map(|value| (key, value)))
+            (1..=MAX_MOVED_KEY_BYTES).flat_map(|key| MOVED_VALUES.map(|(value, _)| (key, value)))
         {
             let sizes = Sizes { key, value };
             for config in table.built_configs::<MergeSortConfig>(&arch, sizes) {

@@ -2,16 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use hipprim_config::algorithms::merge_sort::config::MergeSortConfig;
-use hipprim_config::algorithms::{
-    merge, merge_sort, reduce, scan_by_key, search, segmented_sort, select, sort, transform,
-};
-use hipprim_config::config::{Config, Sizes};
+use hipprim_config::algorithms::fold::reduce::{REDUCE_SEGMENTS, ReduceConfig};
+use hipprim_config::algorithms::search::bounds::SearchConfig;
+use hipprim_config::algorithms::search::merge::MERGE_TWO;
+use hipprim_config::algorithms::select::compact::SelectConfig;
+use hipprim_config::algorithms::sort::counting_configs::CountingThreshold;
+use hipprim_config::algorithms::sort::merge_sort_config::MergeSortConfig;
+use hipprim_config::algorithms::sort::segments::SegmentedSortConfig;
+use hipprim_config::algorithms::sort::{counting, merging};
+use hipprim_config::config::{Defaults, Sizes};
 use hipprim_config::description::{Functor, Instance, Role, Target, Type};
+use hipprim_config::knobs::Knobs;
 use hipprim_config::shape::Shape;
 use hipprim_config::table::Table;
 
-use crate::{SHIPPED, arch, functor, instances, table_of};
+use crate::{SHIPPED, arch, default, functor, instances, table_of};
 
 fn on_gfx942(functor: &Functor) -> Vec<Instance> {
     let arch = arch("gfx942");
@@ -43,8 +48,8 @@ fn each_role_gets_its_own_kernels() {
     assert_eq!(kernels(Role::Operator, "F", 513), "ScanByKey");
     assert_eq!(
         kernels(Role::None, "", 0),
-        "ChoosePasses Clear Compact CountBoundaries FindSplits GatherGroups Interleave MakeRowKeys \
-         MarkRowChanges MergeOddEven MergePath PackSegments Permute PickWinners Repeat Sequence SortTiles \
+        "ChoosePasses Clear Compact CountBoundaries GatherGroups Interleave MakeRowKeys MarkRowChanges \
+         MarkUnequal PackFields PackSegments Permute PickWinners Repeat Sequence \
          TakeFirst TakeSamples UndoPass UndoSegments WriteCounted"
     );
 }
@@ -65,7 +70,7 @@ fn an_order_gets_more_kernels_the_smaller_its_keys() {
     assert_eq!(extra("F", 4, 64), "");
     let integers = "hipprim::IntegerOrder";
     assert_eq!(extra(integers, 8, 16), "CountDigits CountPass FindBuckets MapBuckets SpreadTiles");
-    assert_eq!(extra(integers, 4, 2), "SpreadTiles");
+    assert_eq!(extra(integers, 4, 2), "FindBuckets SpreadTiles");
 }
 
 #[test]
@@ -77,14 +82,17 @@ fn a_kernel_is_built_only_for_the_values_that_need_it() {
     let integers = |bytes| functor(Role::Comparator, "hipprim::IntegerOrder", "Key", bytes);
     assert_eq!(values_of("CountPass", integers(2)), ["hipprim::Nothing", "u32", "u64"]);
     assert_eq!(values_of("CountPass", integers(1)), ["u32", "u64"]);
-    assert_eq!(values_of("MergeOddEven", functor(Role::None, "", "", 0)), ["u32", "u64"]);
+    assert_eq!(
+        values_of("MergeOddEven", functor(Role::Comparator, "hipprim::StringOrder", "Key", 16)),
+        ["u32", "u64"]
+    );
 }
 
 #[test]
 fn keys_too_large_to_move_are_sorted_by_index() {
     let splits = |bytes| {
         let instances = on_gfx942(&functor(Role::Comparator, "F", "Key", bytes));
-        instances.iter().find(|own| own.shape == merge_sort::FIND_SPLITS).unwrap().cpp_type()
+        instances.iter().find(|own| own.shape == merging::FIND_SPLITS).unwrap().cpp_type()
     };
     assert_eq!(splits(64), "FindSplits<Key, F>");
     assert_eq!(splits(65), "FindSplits<u64, hipprim::IndirectOrder<Key, F>>");
@@ -96,8 +104,7 @@ fn a_functor_too_large_for_any_config_is_refused() {
     let target =
         Target { arch: &arch, table: Table::find(&SHIPPED, &arch), with_candidates: false };
     let huge = functor(Role::Operator, "F", "Item", 1 << 15);
-    let mut results =
-        hipprim_config::algorithms::ALL.iter().map(|own| (own.instances)(&huge, &target));
+    let mut results = hipprim_config::algorithms::all().map(|own| (own.instances)(&huge, &target));
     let error = results.find_map(Result::err).unwrap().to_string();
     assert!(
         error.starts_with("no scan_by_key config fits 0-byte keys and 32768-byte values"),
@@ -107,11 +114,11 @@ fn a_functor_too_large_for_any_config_is_refused() {
 
 #[test]
 fn a_shape_shows_the_numbers_that_are_compiled_in() {
-    let config = MergeSortConfig::from_fields(&[256, 5, 512, 7, 8, 2, 64, 64, 0]);
+    let config = MergeSortConfig::from_fields(&[256, 5, 64, 64, 512, 7, 0, 8, 2]);
     let sizes = Sizes { key: 4, value: 0 };
-    assert_eq!(merge_sort::merge_path(&config, sizes).to_string(), "MergePath[0, 512, 7, 8, 2]");
-    assert_eq!(merge_sort::sort_tiles(&config, sizes).to_string(), "SortTiles[0, 256, 5]");
-    assert_eq!(scan_by_key::MARK_HEADS.to_string(), "MarkHeads[]");
+    assert_eq!(merging::merge_path(&config, sizes).to_string(), "MergePath[0, 512, 7, 8, 2]");
+    assert_eq!(merging::sort_tiles(&config, sizes).to_string(), "SortTiles[0, 256, 5]");
+    assert_eq!(merging::FIND_SPLITS.to_string(), "FindSplits[]");
 }
 
 #[test]
@@ -129,7 +136,7 @@ fn a_transform_takes_words_of_its_narrowest_items() {
     assert_eq!(items_and_run(4, None, Role::Map, 4), [16, 4]);
     assert_eq!(items_and_run(8, None, Role::Predicate, 8), [8, 8]);
     assert_eq!(items_and_run(8, Some(12), Role::ZipMap, 8), [4, 2]);
-    assert_eq!(transform::transform([100].into_iter()).numbers[..3], [256, 1, 1]);
+    assert_eq!(items_and_run(100, None, Role::Map, 100), [1, 1]);
 }
 
 #[test]
@@ -141,11 +148,12 @@ fn a_segmented_sort_has_a_long_merges_tile_but_shorter_rows() {
             sort_block_size = 64\nsort_items_per_thread = 1\nodd_even_block_size = 64
             partition_block_size = 64\nmerge_path_above = 0\nruns_per_pass = 8\nstages = 1"
         ));
-        let own = segmented_sort::Tile::new(&table, &arch("gfx90a"), Sizes { key, value: 0 });
-        let [threads, items] = tile(own.sort());
+        let sizes = Sizes::of_key(key);
+        let own: SegmentedSortConfig = table.config(&arch("gfx90a"), sizes, 0);
+        let [threads, items] = tile(own.sort(sizes));
         assert_eq!(
-            (own.merge().numbers, own.items() as u32),
-            (own.sort().numbers, (threads - 4) * items)
+            (own.merge(sizes).numbers, own.tile() as u32),
+            (own.sort(sizes).numbers, (threads - 4) * items)
         );
         [threads, items]
     };
@@ -158,18 +166,18 @@ fn a_segmented_sort_has_a_long_merges_tile_but_shorter_rows() {
     assert_eq!(segmented(512, 31, 4), [512, 29]);
 }
 
-/// No table has these shapes, and the model gate covers none of them.
+/// These come from formulas, which no table pins down.
 #[test]
 fn the_shapes_that_were_timed_stay() {
     let shapes = |name, key, value| {
-        let (arch, sizes) = (arch(name), Sizes { key, value });
+        let sizes = Sizes { key, value };
         [
-            select::compact(&arch),
-            reduce::reduce_segments(&arch, key),
-            merge::merge_two(&arch, key).unwrap(),
-            search::find_bounds(&arch, key),
-            sort::count_pass(&arch, sizes),
-            sort::spread_tiles(&arch, sizes),
+            default::<SelectConfig>(name, 0, 0).shape(),
+            REDUCE_SEGMENTS.shape(&default::<ReduceConfig>(name, 0, key)),
+            MERGE_TWO.shape(&default(name, key, 0)),
+            default::<SearchConfig>(name, key, 0).shape(sizes),
+            counting::count_pass(&default(name, key, value), sizes),
+            counting::spread_tiles(&default(name, key, value), sizes),
         ]
         .map(tile)
     };
@@ -198,19 +206,22 @@ fn the_shapes_that_were_timed_stay() {
 
 #[test]
 fn a_merges_rows_are_odd_and_never_rounded_up() {
-    let items = [6, 12, 64].map(|bytes| tile(merge::merge_two(&arch("gfx942"), bytes).unwrap())[1]);
+    let items = [6, 12, 64].map(|bytes| tile(MERGE_TWO.shape(&default("gfx942", bytes, 0)))[1]);
     assert_eq!(items, [9, 5, 1]);
 }
 
 #[test]
 fn a_search_holds_keys_in_lds_unless_they_are_too_large_to_move() {
-    let held = [4, 64, 65].map(|bytes| search::find_bounds(&arch("gfx942"), bytes).numbers[2]);
+    let held = [4, 64, 65].map(|bytes| {
+        default::<SearchConfig>("gfx942", bytes, 0).shape(Sizes::of_key(bytes)).numbers[2]
+    });
     assert_eq!(held, [2048, 512, 0]);
 }
 
 #[test]
 fn counting_starts_later_where_merging_is_cheaper() {
-    let from = |name, key, value| sort::counting_from(&arch(name), Sizes { key, value }).ilog2();
+    let from =
+        |name, key, value| default::<CountingThreshold>(name, key, value).counting_from.ilog2();
     let sizes = [(2, 8), (4, 0), (8, 0), (4, 4), (8, 8)];
     assert_eq!(sizes.map(|(key, value)| from("gfx942", key, value)), [19, 24, 23, 22, 22]);
     assert_eq!(from("host", 4, 0), 16);

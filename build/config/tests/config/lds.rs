@@ -58,7 +58,7 @@ fn with_every_scan(table: &Table) -> Table {
     }
     text += "]";
     let mut table = table.clone();
-    table.sections.to_mut().retain(|section| section.algorithm != "scan_by_key");
+    table.sections.to_mut().retain(|section| section.name != "scan_by_key");
     TuningFile::parse(&text).unwrap().apply(&mut table);
     table
 }
@@ -69,9 +69,8 @@ fn real_bytes<'a>(
     flags: &[&str],
     kernels: impl Iterator<Item = &'a String>,
 ) -> Vec<usize> {
-    let includes: String = algorithms::ALL
-        .iter()
-        .map(|own| format!("#include \"hipprim/kernels/{}/kernels.h\"\n", own.name))
+    let includes: String = algorithms::all()
+        .map(|own| format!("#include \"hipprim/kernels/{}/kernels.h\"\n", own.folder))
         .collect();
     let sizes: String = kernels.map(|kernel| format!("sizeof({kernel}::Shared),\n")).collect();
     let source = format!(
@@ -114,7 +113,7 @@ fn most_spare_bytes(kernel: &str, item_bytes: usize) -> usize {
         "SortTiles" | "MergePath" => 160 + 2 * item_bytes,
         "ScanByKey" => 64 + 24 * item_bytes,
         "MergeSegments" | "SortSegments" | "ReduceSegments" => 4500,
-        "CountDigits" | "CountPass" | "FindBuckets" | "MapBuckets" => 6400,
+        "CountDigits" | "CountPass" | "MapBuckets" => 6400,
         _ => 512,
     }
 }
@@ -125,7 +124,11 @@ fn counts_are_close_bounds(name: &str, flags: &[&str]) {
     let mut kernels = BTreeMap::new();
     for table in [shipped, &with_every_scan(shipped)] {
         for functor in functors() {
-            let target = Target { arch: &arch, table, with_candidates: functor.item.name == "u32" };
+            let target = Target {
+                arch: &arch,
+                table,
+                with_candidates: ["u32", ""].contains(&&*functor.item.name),
+            };
             for instance in instances(&functor, &target) {
                 kernels.insert(instance.cpp_type(), (instance, functor.item.bytes));
             }

@@ -13,7 +13,8 @@ use std::sync::LazyLock;
 
 use hipprim_config::algorithms;
 use hipprim_config::arch::Arch;
-use hipprim_config::description::{Functor, Instance, Role, Target, Type};
+use hipprim_config::config::{Config, Defaults, Sizes};
+use hipprim_config::description::{Functor, Instance, Origin, Role, Target, Type};
 use hipprim_config::file::TuningFile;
 use hipprim_config::table::Table;
 
@@ -36,18 +37,20 @@ fn table_of(text: &str) -> Table {
 }
 
 fn functor(role: Role, name: &str, item: &str, bytes: usize) -> Functor {
-    let item = Type { name: item.into(), bytes };
-    Functor {
-        role,
-        name: name.into(),
-        item: item.clone(),
-        second_item: None,
-        operand: item,
-        own_fold_bytes: None,
-    }
+    let origin = match name {
+        "hipprim::StringOrder" => Origin::Strings,
+        _ if name.starts_with("hipprim::") => Origin::BuiltIn,
+        _ => Origin::User,
+    };
+    Functor::new(role, origin, name.into(), Type { name: item.into(), bytes })
 }
 
-/// Every algorithm's.
+/// The instances of every description.
 fn instances(functor: &Functor, target: &Target) -> Vec<Instance> {
-    algorithms::ALL.iter().flat_map(|own| (own.instances)(functor, target).unwrap()).collect()
+    algorithms::all().flat_map(|own| (own.instances)(functor, target).unwrap()).collect()
+}
+
+/// The default that the shipped table gives.
+fn default<C: Config>(name: &str, key: usize, value: usize) -> C {
+    Table::find(&SHIPPED, &arch(name)).config(&arch(name), Sizes { key, value }, 0)
 }

@@ -1,8 +1,10 @@
 //! How a table picks its rows.
 
-use hipprim_config::algorithms::scan_by_key::config::ScanByKeyConfig;
-use hipprim_config::config::Sizes;
+use hipprim_config::algorithms::fold::reduce::ReduceConfig;
+use hipprim_config::algorithms::fold::scan_config::ScanByKeyConfig;
+use hipprim_config::config::{Defaults, Sizes};
 use hipprim_config::table::Table;
+use hipprim_config::trial::{self, Choice};
 
 use crate::{SHIPPED, arch, table_of};
 
@@ -63,4 +65,31 @@ fn the_most_up_to_a_length_counts_the_end_of_each_band_below_it() {
     let most =
         [0, 500, 999, 1000, 7999, 8008].map(|len| table.most_up_to(&arch, SIZES, len, threads));
     assert_eq!(most, [0, 500, 999, 999, 999, 1001]);
+}
+
+#[test]
+fn the_formula_gives_each_knob_that_no_row_sets() {
+    let table = table_of(
+        "format = 1\narch = 'gfx90a'\n[reduce]\nvalue_bytes = 4\nrows = [{ block_size = 64 }, { from_len = 9 }]",
+    );
+    let tile = |value, len| {
+        let config: ReduceConfig = table.config(&arch("gfx90a"), Sizes::of_value(value), len);
+        [config.block_size, config.items_per_thread]
+    };
+    assert_eq!([tile(4, 8), tile(4, 9), tile(2, 8)], [[64, 16], [256, 16], [256, 16]]);
+}
+
+#[test]
+fn a_trial_replaces_a_default_until_it_ends_and_lists_the_others() {
+    let (table, arch) = (table_of(SCANS), arch("gfx90a"));
+    let threads = |value| table.config::<ReduceConfig>(&arch, Sizes::of_value(value), 0).block_size;
+    let choice = Choice {
+        section: "reduce",
+        sizes: Sizes::of_value(4),
+        fields: [64, 2, 0, 0, 0, 0, 0, 0, 0],
+    };
+    // SAFETY: no kernel runs.
+    let (during, asked) = unsafe { trial::with(&[choice], || [4, 8].map(threads)) };
+    assert_eq!((during, threads(4)), ([64, 256], 256));
+    assert_eq!(Vec::from_iter(asked.iter().map(|own| own.sizes.value)), [4, 8]);
 }

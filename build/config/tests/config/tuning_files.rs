@@ -1,14 +1,16 @@
 //! Any text gives a table or a clear error.
 
-use hipprim_config::algorithms::merge_sort::config::MergeSortConfig;
-use hipprim_config::algorithms::scan_by_key::config::ScanByKeyConfig;
-use hipprim_config::config::Sizes;
+use hipprim_config::algorithms;
+use hipprim_config::algorithms::fold::scan_config::ScanByKeyConfig;
+use hipprim_config::algorithms::sort::merge_sort_config::MergeSortConfig;
+use hipprim_config::config::{Defaults, Sizes};
+use hipprim_config::description::{Role, Target};
 use hipprim_config::file::TuningFile;
 use hipprim_config::table::Table;
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use crate::arch;
+use crate::{arch, functor, instances};
 
 /// Every field of format 1. Later releases must go on reading this text.
 const FORMAT_1: &str = r#"
@@ -42,8 +44,8 @@ fn table(text: &str) -> Result<Table, String> {
     let mut table = Table { arch: "gfx90a".into(), timed_on: None, sections: Vec::new().into() };
     TuningFile::parse(FORMAT_1).unwrap().apply(&mut table);
     let file = TuningFile::parse(text).map_err(|error| error.to_string())?;
-    file.check(&arch("gfx90a")).map_err(|error| error.to_string())?;
     file.apply(&mut table);
+    file.check(&table, &arch("gfx90a")).map_err(|error| error.to_string())?;
     Ok(table)
 }
 
@@ -102,7 +104,22 @@ fn errors_name_the_field() {
         ("format = 1", "", "`format` is missing"),
         ("gfx90a", "mi210", "`arch`: `mi210`"),
         ("stages = 1", "stage = 1", "unknown field `stage`"),
-        ("runs_per_pass = 8", "", "missing field `runs_per_pass`"),
+        ("[scan_by_key]", "[scans]", "unknown field `scans`"),
+        (
+            "[scan_by_key]",
+            "[counting]\nrows = [{ key_bytes = 4, from_len = 9 }]\n[scan_by_key]",
+            "drop `from_len`",
+        ),
+        (
+            "[scan_by_key]",
+            "[select]\nrows = [{ key_bytes = 4 }]\n[scan_by_key]",
+            "`key_bytes` is 4",
+        ),
+        (
+            "[scan_by_key]",
+            "[reduce]\nrows = [{ block_size = 64 }]\n[scan_by_key]",
+            "`value_bytes` is 0",
+        ),
         ("stages = 1", "stages = -1", "`stages`"),
         ("key_bytes = 8", "key_bytes = \"u64\"", "`key_bytes`"),
         ("\"vectorize\"", "\"striped\"", "`store`"),
@@ -122,6 +139,34 @@ fn errors_name_the_field() {
     ] {
         let error = table(&FORMAT_1.replace(from, to)).unwrap_err();
         assert!(error.contains(words), "{error}");
+    }
+}
+
+/// A section that has only one row, with any sizes and any one knob.
+#[test]
+fn any_row_of_any_section_is_refused_by_name_or_gives_kernels() {
+    let gfx90a = arch("gfx90a");
+    for config in algorithms::configs() {
+        for (key, value) in [(0, 0), (0, 4), (1, 0), (4, 4), (8, 0), (64, 8), (65_535, 0)] {
+            let numbers = [0u32, 1, 3, 64, 96, 1024, u32::MAX];
+            for (knob, number) in config.knobs.iter().flat_map(|own| numbers.map(|n| (own.name, n)))
+            {
+                let row =
+                    format!("{{ key_bytes = {key}, value_bytes = {value}, {knob} = {number} }}");
+                match table(&format!("format = 1\n[{}]\nrows = [{row}]", config.section)) {
+                    Ok(table) => {
+                        let target =
+                            Target { arch: &gfx90a, table: &table, with_candidates: false };
+                        let order =
+                            functor(Role::Comparator, "hipprim::IntegerOrder", "Key", key.max(1));
+                        assert!(!instances(&order, &target).is_empty());
+                    }
+                    Err(error) => {
+                        assert!(error.contains(config.section) && error.contains('`'), "{error}")
+                    }
+                }
+            }
+        }
     }
 }
 

@@ -5,24 +5,28 @@ use std::ffi::c_void;
 use std::mem::offset_of;
 use std::ptr;
 
-use hipprim_config::algorithms::sort as shapes;
+use hipprim_config::algorithms::sort::counting as shapes;
+use hipprim_config::algorithms::sort::counting_configs::{
+    CensusConfig, CountPassConfig, CountingThreshold, MAX_COUNTED_KEY_BYTES, MAX_EXACT_KEY_BYTES,
+    SpreadConfig,
+};
 use hipprim_config::arch::Arch;
 use hipprim_config::config::Sizes;
 use hipprim_config::shape::Shape;
 
 use super::job::{Arrays, Job};
-use super::segments::SegmentTiles;
+use super::segments::{Packing, SegmentTiles, windows};
 use crate::algorithms::map::launch_sequence;
 use crate::error::{Error, Result};
+use crate::plan::configs::Configs;
+use crate::plan::launch::UNTILED_THREADS;
 use crate::plan::operands::Array;
 use crate::plan::scratch::{LayoutBuilder, Slot};
 use crate::sys::abi::{
-    HIPPRIM_BUCKETS, HIPPRIM_COUNTED_ITEMS, HIPPRIM_DIGITS, HIPPRIM_MAP_THREADS,
-    HIPPRIM_WRITTEN_ITEMS, hipprim_census, hipprim_count_params, hipprim_segment_sort_params,
-    hipprim_segments, hipprim_spread_params,
+    HIPPRIM_BUCKETS, HIPPRIM_DIGITS, hipprim_census, hipprim_count_params,
+    hipprim_segment_sort_params, hipprim_segments, hipprim_spread_params,
 };
-use crate::sys::kernels::KernelSet;
-use crate::types::functor::Binding;
+use crate::types::binding::Binding;
 use crate::types::index::IndexType;
 use crate::types::length::Length;
 
@@ -30,12 +34,21 @@ const BUCKETS: usize = HIPPRIM_BUCKETS as usize;
 
 #[derive(Clone, Copy)]
 pub(super) struct Counting {
-    kernels: &'static KernelSet,
+    /// The kernels that see only the keys' bits.
+    bits: Binding<'static>,
     pass: Shape,
     census: Slot<u64>,
     look_back: Slot<u64>,
-    /// The buckets' offsets and tiles, unless each key has a bucket to itself.
-    finish: Option<(Slot<u64>, SegmentTiles)>,
+    /// None if each key has a bucket to itself.
+    finish: Option<Finish>,
+}
+
+/// What sorts the keys within their buckets.
+#[derive(Clone, Copy)]
+struct Finish {
+    offsets: Slot<u64>,
+    spread: Shape,
+    tiles: SegmentTiles,
 }
 
 impl Counting {
@@ -48,32 +61,33 @@ impl Counting {
         from: Option<usize>,
         arch: &Arch,
     ) -> Result<Option<Self>> {
-        let pays = len >= from.unwrap_or_else(|| shapes::counting_from(arch, sizes)).max(1);
-        let Some(kernels) =
-            order.by_bits.filter(|_| pays && sizes.key <= shapes::MAX_COUNTED_KEY_BYTES)
-        else {
+        let Some(kernels) = order.by_bits.filter(|_| sizes.key <= MAX_COUNTED_KEY_BYTES) else {
             return Ok(None);
         };
-        let pass = shapes::count_pass(arch, sizes);
-        let tiles =
-            u32::try_from(len.div_ceil(pass.tile())).map_err(|_| Error::SizeOverflow { len })?;
-        let census = parts.words("census", size_of::<hipprim_census>() / 8);
-        let look_back = parts.words("look-back", tiles as usize * HIPPRIM_DIGITS as usize);
-        let mut finish = None;
-        if sizes.key > shapes::MAX_EXACT_KEY_BYTES {
-            finish = Some((
-                parts.words("buckets", BUCKETS + 1),
-                SegmentTiles::new(
-                    parts,
-                    order,
-                    sizes,
-                    len,
-                    Some(shapes::spread_tiles(arch, sizes).tile()),
-                    arch,
-                )?,
-            ));
+        let bits = Binding::built_in(kernels, [0; 2]);
+        let by_table =
+            || Configs::<CountingThreshold>::new(&bits, arch, sizes).default_for(0).counting_from;
+        if (len as u64) < from.map_or_else(by_table, |from| from as u64).max(1) {
+            return Ok(None);
         }
-        Ok(Some(Self { kernels, pass, census, look_back, finish }))
+        let passes = Configs::<CountPassConfig>::new(&bits, arch, sizes);
+        let tiles = passes.most_up_to(len, |own, len| len.div_ceil(own.tile() as u64))?;
+        // The kernels count tiles in 32 bits.
+        u32::try_from(tiles).map_err(|_| Error::SizeOverflow { len })?;
+        let census = parts.words("census", size_of::<hipprim_census>() / 8);
+        let look_back = parts.words("look-back", tiles * HIPPRIM_DIGITS as usize);
+        let mut finish = None;
+        if sizes.key > MAX_EXACT_KEY_BYTES {
+            let spreads = Configs::<SpreadConfig>::new(&bits, arch, sizes);
+            let spread = shapes::spread_tiles(&spreads.default_for(len), sizes);
+            let most_windows = spreads.most_up_to(len, |own, len| windows(len, own.tile()))?;
+            let packing = Some(Packing { tile_len: spread.tile(), most_windows });
+            let offsets = parts.words("buckets", BUCKETS + 1);
+            let tiles = SegmentTiles::new(parts, order, sizes, len, packing, arch)?;
+            finish = Some(Finish { offsets, spread, tiles });
+        }
+        let pass = shapes::count_pass(&passes.default_for(len), sizes);
+        Ok(Some(Self { bits, pass, census, look_back, finish }))
     }
 
     /// Values such as `[u8; 4]` need not be aligned, but a pass moves them as whole words.
@@ -100,19 +114,13 @@ impl Counting {
             census: scratch.at(self.census).cast(),
             look_back: scratch.at(self.look_back),
             look_back_words: tiles as u64 * u64::from(HIPPRIM_DIGITS),
-            offsets: self.finish.map_or(ptr::null_mut(), |(offsets, _)| scratch.at(offsets)),
+            offsets: self.finish.map_or(ptr::null_mut(), |own| scratch.at(own.offsets)),
             digit: 0,
             key_bytes: sizes.key as u32,
         };
         // SAFETY: each use below gives its kernel the grid that it expects, and arrays of the job's.
         let launch = |shape: Shape, blocks: usize, threads: u32, params: &hipprim_count_params| unsafe {
-            call.launch(
-                self.kernels.find(shape, call.device().arch())?,
-                blocks,
-                threads,
-                params,
-                [ptr::null(); 2],
-            )
+            call.launch_shape(&self.bits, shape, [blocks, threads as usize], params)
         };
         let pass = |digit: u32,
                     [keys_in, values_in]: [*mut c_void; 2],
@@ -136,16 +144,23 @@ impl Counting {
             // SAFETY: the values have that size.
             unsafe { launch_sequence(call, index.at(own[1]), length)? };
         }
-        let counted_tiles = len.div_ceil((HIPPRIM_DIGITS * HIPPRIM_COUNTED_ITEMS) as usize);
-        let counting_blocks = counted_tiles.min(16 * call.device().compute_units() + (len >> 31));
+        let counting: CensusConfig =
+            Configs::new(&self.bits, call.device().arch(), Sizes::of_key(sizes.key))
+                .default_for(len);
+        // Each block must see fewer than 2^32 keys.
+        let most_blocks =
+            counting.blocks_per_unit as usize * call.device().compute_units() + (len >> 31);
+        let blocks =
+            len.div_ceil((HIPPRIM_DIGITS * counting.items_per_thread) as usize).min(most_blocks);
         launch(shapes::MAP_BUCKETS, 1, HIPPRIM_DIGITS, &census)?;
-        launch(shapes::COUNT_DIGITS, counting_blocks, HIPPRIM_DIGITS, &census)?;
+        launch(shapes::count_digits(&counting), blocks, HIPPRIM_DIGITS, &census)?;
         // SAFETY: it touches only the census.
         unsafe { call.launch_plain(shapes::CHOOSE_PASSES, 1, &census)? };
         if sizes.key + sizes.value == 1 {
-            let blocks = len.div_ceil((HIPPRIM_MAP_THREADS * HIPPRIM_WRITTEN_ITEMS) as usize);
             // SAFETY: it writes the job's keys.
-            return unsafe { call.launch_plain(shapes::WRITE_COUNTED, blocks, &census) };
+            return unsafe {
+                call.launch_each(&Binding::none(), shapes::WRITE_COUNTED, len, &census)
+            };
         }
         if sizes.key == 1 {
             copy(own[0], other[0], sizes.key)?;
@@ -155,11 +170,11 @@ impl Counting {
         pass(0, own, other)?;
         pass(1, other, own)?;
 
-        let Some((_, finish)) = &self.finish else { return Ok(()) };
+        let Some(finish) = &self.finish else { return Ok(()) };
         launch(
             shapes::FIND_BUCKETS,
-            BUCKETS / HIPPRIM_MAP_THREADS as usize + 1,
-            HIPPRIM_MAP_THREADS,
+            BUCKETS / UNTILED_THREADS + 1,
+            UNTILED_THREADS as u32,
             &census,
         )?;
         let words = |address: *mut u64| IndexType::of::<u64>().at(address.cast());
@@ -171,16 +186,21 @@ impl Counting {
             row_len: 0,
             before_tile: ptr::null_mut(),
         };
-        let in_place = Arrays::keys(own[0], own[0]).values(own[1], own[1]);
-        let shape = shapes::spread_tiles(call.device().arch(), sizes);
-        let kernel = self.kernels.find(shape, call.device().arch())?;
+        let in_place = Arrays::in_place(own[0], own[1]);
         let spread = |&tiles: &hipprim_segment_sort_params, packed: usize| {
             let params = hipprim_spread_params { tiles, infinity: census.infinity };
             // SAFETY: each block sorts a packed tile in place.
-            unsafe { call.launch(kernel, packed, shape.threads(), &params, [ptr::null(); 2]) }
+            unsafe {
+                call.launch_shape(
+                    &self.bits,
+                    finish.spread,
+                    [packed, finish.spread.threads() as usize],
+                    &params,
+                )
+            }
         };
         // SAFETY: that is the same job in place, and the offsets lie in the scratch. A tile that is
         // not spread is listed as a long segment if it is one.
-        unsafe { finish.run(&Job { arrays: in_place, ..*job }, buckets, spread) }
+        unsafe { finish.tiles.run(&Job { arrays: in_place, ..*job }, buckets, spread) }
     }
 }

@@ -1,6 +1,6 @@
 //! The arithmetic of merge passes: how many runs each merges, and how its output is cut into tiles.
 
-use hipprim_config::algorithms::merge_sort::config::MergeSortConfig;
+use hipprim_config::algorithms::sort::merge_sort_config::MergeSortConfig;
 
 /// A pass merges each group of `runs` sorted runs of `run_len` items into one.
 #[derive(Clone, Copy, Debug)]
@@ -70,7 +70,7 @@ pub(crate) fn most_splits(config: &MergeSortConfig, len: u64) -> u64 {
 
 #[cfg(test)]
 mod tests {
-    use hipprim_config::config::Config;
+    use hipprim_config::knobs::Knobs;
     use proptest::prelude::*;
 
     use super::*;
@@ -85,7 +85,7 @@ mod tests {
 
     #[test]
     fn only_the_merge_path_reserves_splits() {
-        let config = MergeSortConfig::from_fields(&[64, 5, 128, 7, 8, 1, 64, 64, 9999]);
+        let config = MergeSortConfig::from_fields(&[64, 5, 64, 64, 128, 7, 9999, 8, 1]);
         assert_eq!([9999, 10_000].map(|len| most_splits(&config, len)), [0, 13 * 8 + 2 * 32]);
     }
 
@@ -96,7 +96,7 @@ mod tests {
         fn passes_merge_everything_within_the_reserved_splits(
             waves in [1..=32u32, 1..=32], items in [1..=127u32, 1..=127], levels in 1..=3u32, len in 1..1usize << 40, shift in 0..40u32,
         ) {
-            let fields = [32 * waves[0], items[0], 32 * waves[1], items[1], 1 << levels, 1, 64, 64, 0];
+            let fields = [32 * waves[0], items[0], 64, 64, 32 * waves[1], items[1], 0, 1 << levels, 1];
             let config = MergeSortConfig::from_fields(&fields.map(u64::from));
             let len = (len >> shift).max(1);
             let mut sorted = config.sort_tile();

@@ -5,8 +5,8 @@ pub(super) mod merge_tree;
 use std::ffi::c_void;
 use std::ptr;
 
-use hipprim_config::algorithms::merge_sort as shapes;
-use hipprim_config::algorithms::merge_sort::config::MergeSortConfig;
+use hipprim_config::algorithms::sort::merge_sort_config::MergeSortConfig;
+use hipprim_config::algorithms::sort::merging as shapes;
 use hipprim_config::arch::Arch;
 use hipprim_config::config::Sizes;
 
@@ -19,7 +19,7 @@ use crate::sys::abi::{
     hipprim_sort_tiles_params, hipprim_undo_pass_params,
 };
 use crate::sys::kernels::Kernel;
-use crate::types::functor::Binding;
+use crate::types::binding::Binding;
 
 enum Merge {
     OddEven(&'static Kernel),
@@ -223,8 +223,7 @@ impl Launches<'_> {
         if config.stages == 1 {
             return tiles;
         }
-        let per_unit =
-            device.arch().lds_bytes() / shapes::merge_lds(config, device.arch(), self.job.sizes);
+        let per_unit = device.arch().lds_bytes() / config.merge_lds(device.arch(), self.job.sizes);
         tiles.min(device.compute_units() * per_unit.clamp(1, 8))
     }
 }

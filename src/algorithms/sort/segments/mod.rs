@@ -1,7 +1,7 @@
 //! Launches a segmented sort: packs segments into tiles, sorts those, and merges the long segments.
 
-use hipprim_config::algorithms::segmented_sort::{
-    PACK_SEGMENTS, RUNS, SPLIT_SEGMENTS, Tile, UNDO_SEGMENTS,
+use hipprim_config::algorithms::sort::segments::{
+    PACK_SEGMENTS, RUNS, SPLIT_SEGMENTS, SegmentedSortConfig, UNDO_SEGMENTS,
 };
 use hipprim_config::arch::Arch;
 use hipprim_config::config::Sizes;
@@ -9,19 +9,21 @@ use hipprim_config::config::Sizes;
 use super::job::Job;
 use crate::error::{Error, Result};
 use crate::plan::boundaries::{NO_VERDICTS, Verdicts};
+use crate::plan::configs::Configs;
+use crate::plan::launch::UNTILED_THREADS;
 use crate::plan::scratch::{LayoutBuilder, Slot};
 use crate::sys::abi::{
-    HIPPRIM_LEVELS_PER_PASS, HIPPRIM_MAP_THREADS, hipprim_long_segments, hipprim_long_tile,
-    hipprim_packed_tile, hipprim_segment_sort_params, hipprim_segments, hipprim_sort_side,
+    HIPPRIM_LEVELS_PER_PASS, hipprim_long_segments, hipprim_long_tile, hipprim_packed_tile,
+    hipprim_segment_sort_params, hipprim_segments, hipprim_sort_side,
 };
-use crate::types::functor::Binding;
+use crate::types::binding::Binding;
 
 const HEADER_WORDS: usize = size_of::<hipprim_long_segments>() / 8;
 
 /// The scratch for any segments.
 #[derive(Clone, Copy)]
 pub(crate) struct SegmentTiles {
-    tile: Tile,
+    config: SegmentedSortConfig,
     pack_len: usize,
     packed_tiles: Slot,
     long_segments: Slot<u64>,
@@ -29,6 +31,20 @@ pub(crate) struct SegmentTiles {
     splits: Slot<u64>,
     /// None for offsets that need no check.
     verdicts: Option<Verdicts>,
+}
+
+/// How segments are packed into tiles.
+#[derive(Clone, Copy)]
+pub(crate) struct Packing {
+    /// The most items in a packed tile.
+    pub(crate) tile_len: usize,
+    /// The most that [`windows`] gives for any length up to the call's.
+    pub(crate) most_windows: usize,
+}
+
+/// Segments are packed one window of the input at a time. This is the most windows that there can be.
+pub(crate) fn windows(len: u64, tile_len: usize) -> u64 {
+    len.div_ceil(tile_len as u64 / 2)
 }
 
 /// What the CPU can tell of the segments.
@@ -78,29 +94,32 @@ impl Extents {
 }
 
 impl SegmentTiles {
-    /// `pack_len` is for segments from hipprim's own offsets, whose packed tiles go to another kernel
-    /// first.
+    /// `packing` is for segments from hipprim's own offsets, whose packed tiles go to another kernel first.
     pub(crate) fn new(
         parts: &mut LayoutBuilder,
         order: &Binding,
         sizes: Sizes,
         len: usize,
-        pack_len: Option<usize>,
+        packing: Option<Packing>,
         arch: &Arch,
     ) -> Result<Self> {
-        let tile = Tile::new(order.kernels.table(arch), arch, sizes);
-        let verdicts = pack_len.is_none().then(|| Verdicts::new(parts, len));
-        let pack_len = pack_len.unwrap_or(tile.items());
-        let (windows, long_tiles) =
-            (len.div_ceil(pack_len / 2), most_long_tiles(len, tile.items()));
+        let configs = Configs::<SegmentedSortConfig>::new(order, arch, sizes);
+        let config = configs.default_for(len);
+        let verdicts = packing.is_none().then(|| Verdicts::new(parts, len));
+        let (pack_len, most_windows) = match packing {
+            Some(Packing { tile_len, most_windows }) => (tile_len, most_windows),
+            None => (config.tile(), configs.most_up_to(len, |own, len| windows(len, own.tile()))?),
+        };
+        let long_tiles =
+            configs.most_up_to(len, |own, len| most_long_tiles(len as usize, own.tile()) as u64)?;
         // The kernels count tiles in 32 bits.
         u32::try_from(long_tiles).map_err(|_| Error::SizeOverflow { len })?;
         Ok(Self {
-            tile,
+            config,
             pack_len,
             packed_tiles: parts.array(
                 "packed tiles",
-                2 * windows,
+                2 * most_windows,
                 size_of::<hipprim_packed_tile>(),
             ),
             long_segments: parts
@@ -124,7 +143,7 @@ impl SegmentTiles {
         once_packed: impl FnOnce(&hipprim_segment_sort_params, usize) -> Result<()>,
     ) -> Result<()> {
         let (Job { call, scratch, arrays, slots, .. }, len, tile_len) =
-            (*job, job.length.most(), self.tile.items());
+            (*job, job.length.most(), self.config.tile());
         if len == 0 {
             // SAFETY: passed on to the caller.
             return unsafe { call.check_offsets(segments, job.length) };
@@ -162,8 +181,11 @@ impl SegmentTiles {
             value_bytes: job.sizes.value as u32,
         };
         let find = |shape| job.order.kernels.find(shape, call.device().arch());
-        let (sort, split, merge) =
-            (find(self.tile.sort())?, find(SPLIT_SEGMENTS)?, find(self.tile.merge())?);
+        let (sort, split, merge) = (
+            find(self.config.sort(job.sizes))?,
+            find(SPLIT_SEGMENTS)?,
+            find(self.config.merge(job.sizes))?,
+        );
         let levels = extents.longest.div_ceil(tile_len).next_power_of_two().ilog2();
         let (threads, units) = (sort.shape.threads(), call.device().compute_units());
 
@@ -175,7 +197,7 @@ impl SegmentTiles {
             )?;
             call.launch_plain(
                 PACK_SEGMENTS,
-                windows.div_ceil(HIPPRIM_MAP_THREADS as usize) + check.blocks as usize,
+                windows.div_ceil(UNTILED_THREADS) + check.blocks as usize,
                 &params,
             )?;
             once_packed(&params, extents.packed * windows)?;
@@ -185,7 +207,7 @@ impl SegmentTiles {
                 job.launch(
                     split,
                     (long_tiles / 4 + 1).min(4 * units),
-                    HIPPRIM_MAP_THREADS,
+                    UNTILED_THREADS as u32,
                     &params,
                 )?;
                 job.launch(merge, long_tiles.min(32 * units), threads, &params)?;

@@ -8,16 +8,16 @@ use hipprim_config::arch::Arch;
 use self::plan::{Request, TopPlan};
 use crate::error::{Error, Result};
 use crate::plan::layout::Layout;
-use crate::plan::options::{Options, shared_options};
+use crate::plan::options::{Options, order_options, shared_options};
 use crate::plan::scratch::LayoutBuilder;
 use crate::runtime::operand::equal_lengths;
 use crate::runtime::slice::DeviceSlice;
 use crate::runtime::stream::Stream;
 use crate::types::functor::Comparator;
 use crate::types::index::{Index, IndexType, indices_of};
-use crate::types::key::Key;
 use crate::types::order::Order;
 use crate::types::segments::Segments;
+use crate::types::sort_key::SortKey;
 
 /// Writes the first `greatest.len()` keys of a stable descending sort, and their indices. So ties keep
 /// their input order, and a NaN is chosen only when the numbers run out. [`TopK`] has the options.
@@ -30,7 +30,7 @@ use crate::types::segments::Segments;
 /// assert_eq!((greatest.to_vec()?, indices.to_vec()?), (vec![2.0, 2.0, 1.0], vec![1, 3, 4]));
 /// # Ok::<(), hipprim::Error>(())
 /// ```
-pub fn top_k<K: Key, I: Index>(
+pub fn top_k<K: SortKey, I: Index>(
     stream: &Stream,
     keys: &DeviceSlice<K>,
     greatest: &mut DeviceSlice<K>,
@@ -53,7 +53,7 @@ pub fn top_k<K: Key, I: Index>(
 /// assert_eq!((greatest.to_vec()?, indices.to_vec()?), (vec![7, 4, 9, 8], vec![1, 2, 0, 2]));
 /// # Ok::<(), hipprim::Error>(())
 /// ```
-pub fn segmented_top_k<K: Key, I: Index>(
+pub fn segmented_top_k<K: SortKey, I: Index>(
     stream: &Stream,
     segments: Segments,
     keys: &DeviceSlice<K>,
@@ -63,8 +63,11 @@ pub fn segmented_top_k<K: Key, I: Index>(
     TopK::new().take(stream, segments, keys, greatest, indices)
 }
 
-/// A [`segmented_top_k`], with its order, scratch and length. Rows and whole slices cost about one
-/// reading of the keys; segments from offsets cost a whole sort.
+/// A [`segmented_top_k`], with its order, scratch and length. The order is descending at first, and the
+/// keys that come first in it are taken.
+///
+/// A row with at least 32 keys for each one that is wanted costs about one reading of its keys. Shorter
+/// rows, and segments from offsets, are sorted whole.
 #[derive(Debug)]
 #[must_use]
 pub struct TopK<'s, C = Order, L = ()> {
@@ -73,6 +76,7 @@ pub struct TopK<'s, C = Order, L = ()> {
 }
 
 shared_options!(TopK { order: C });
+order_options!(TopK<_, L>);
 
 impl Default for TopK<'_> {
     fn default() -> Self {
@@ -80,19 +84,7 @@ impl Default for TopK<'_> {
     }
 }
 
-impl TopK<'_> {
-    /// Greatest first, with the stream's scratch.
-    pub fn new() -> Self {
-        Self::default()
-    }
-}
-
-impl<'s, C, L> TopK<'s, C, L> {
-    /// Takes the keys that come first in an [`Order`], or by your own [`Comparator`].
-    pub fn order<F>(self, order: F) -> TopK<'s, F, L> {
-        TopK { order, options: self.options }
-    }
-
+impl<C, L> TopK<'_, C, L> {
     /// As [`segmented_top_k`].
     pub fn take<K: Pod, I: Index>(
         &mut self,
@@ -123,7 +115,7 @@ impl<'s, C, L> TopK<'s, C, L> {
             plan.run(
                 call,
                 scratch,
-                [keys.address(), keys_out.address()],
+                [keys.span().into(), keys_out.span().into()],
                 indices_of(indices),
                 self.options.length(len),
             )

@@ -1,30 +1,34 @@
 //! Finds each segment's first keys. Rows that are far longer than `k` are first cut down to `k` groups
-//! of candidates: `hip/hipprim/kernels/top_k/kernels.h` says why that is enough.
+//! of candidates: `hip/hipprim/kernels/sort/top_k/kernels.h` says why that is enough.
 
 use std::ffi::c_void;
 use std::ptr;
 
-use hipprim_config::algorithms::merge_sort::MAX_MOVED_KEY_BYTES;
-use hipprim_config::algorithms::top_k::{BEST_OF_GROUPS, GATHER_GROUPS, TAKE_FIRST};
+use hipprim_config::algorithms::shared::MAX_MOVED_KEY_BYTES;
+use hipprim_config::algorithms::sort::top_k::{
+    BEST_OF_GROUPS, GATHER_GROUPS, TAKE_FIRST, TopKConfig,
+};
 use hipprim_config::arch::Arch;
+use hipprim_config::config::Sizes;
 
 use crate::algorithms::sort::job::Arrays;
 use crate::algorithms::sort::plan::{Method, Payload, SortPlan, SortRequest};
 use crate::error::Result;
-use crate::plan::operands::Words;
+use crate::plan::configs::Configs;
+use crate::plan::derived_keys::ComparedKeys;
+use crate::plan::launch::UNTILED_THREADS;
+use crate::plan::operands::{Array, Words};
 use crate::plan::scratch::{LayoutBuilder, Scratch, Slot};
 use crate::runtime::call::Call;
 use crate::sys::abi::{
-    HIPPRIM_MAP_THREADS, hipprim_groups_params, hipprim_indices, hipprim_segments,
-    hipprim_take_first_params, hipprim_top_lengths,
+    hipprim_groups_params, hipprim_indices, hipprim_segments, hipprim_take_first_params,
+    hipprim_top_lengths,
 };
-use crate::types::functor::Binding;
+use crate::types::binding::Binding;
 use crate::types::index::{IndexType, NO_INDICES};
 use crate::types::length::Length;
 use crate::types::order::Order;
 use crate::types::segments::Segments;
-
-const THREADS: usize = HIPPRIM_MAP_THREADS as usize;
 
 #[derive(Clone, Copy)]
 pub(super) struct Request<'a> {
@@ -45,6 +49,7 @@ struct Step<'a> {
 
 struct Groups<'a> {
     shift: u32,
+    lane_shift: u32,
     row_len: usize,
     lengths: Slot<u64>,
     bests: Slot,
@@ -55,7 +60,9 @@ struct Groups<'a> {
 }
 
 pub(super) struct TopPlan<'a> {
+    /// It is for the compared keys.
     request: Request<'a>,
+    keys: ComparedKeys<'a>,
     index: IndexType,
     ranked: Slot,
     groups: Option<Groups<'a>>,
@@ -92,21 +99,30 @@ impl<'a> Request<'a> {
     }
 
     pub(super) fn plan(self, parts: &mut LayoutBuilder) -> Result<TopPlan<'a>> {
-        let Self { key_bytes, segments, len, k, .. } = self;
+        let keys = ComparedKeys::new(parts, self.order, self.key_bytes, self.len);
+        Self { order: keys.order, key_bytes: keys.key_bytes, ..self }.plan_for(keys, parts)
+    }
+
+    fn plan_for(self, keys: ComparedKeys<'a>, parts: &mut LayoutBuilder) -> Result<TopPlan<'a>> {
+        let Self { order, key_bytes, segments, len, k, arch } = self;
+        let config: TopKConfig =
+            Configs::new(&order, arch, Sizes::of_key(key_bytes)).default_for(len);
         let (index, rows) = (IndexType::holding(len), self.rows());
         let row_len = if segments.row_len == 0 { len } else { segments.row_len as usize };
-        // Groups of about this size leave as many candidates as there are groups.
-        let shift = (row_len / k.max(1)).max(1).ilog2().div_ceil(2);
         if k == 0
-            || shift < 3
+            || ((row_len / k) as u64) < config.groups_from_ratio
             || !segments.offsets.items.is_null()
             || key_bytes > MAX_MOVED_KEY_BYTES
         {
             let ranked = parts.array("ranks", len, index.bytes);
             let rank_keys = self.step(parts, segments, len, Payload::Indices(index))?;
-            return Ok(TopPlan { request: self, index, ranked, groups: None, rank_keys });
+            return Ok(TopPlan { request: self, keys, index, ranked, groups: None, rank_keys });
         }
 
+        // Groups of about this size leave as many candidates as there are groups.
+        let shift = (row_len / k).ilog2().div_ceil(2);
+        let lane_shift =
+            shift.saturating_sub(config.keys_per_lane.ilog2()).min(arch.wave_size().ilog2());
         let (groups, candidates) = (row_len.div_ceil(1 << shift), k << shift);
         let ranked = parts.array("ranks", rows * groups.max(candidates), index.bytes);
         let ascending = if index.bytes == 4 {
@@ -117,6 +133,7 @@ impl<'a> Request<'a> {
         let groups =
             Groups {
                 shift,
+                lane_shift,
                 row_len,
                 lengths: parts.words("lengths", size_of::<hipprim_top_lengths>() / 8),
                 bests: parts.array("bests", rows * groups, key_bytes),
@@ -127,11 +144,11 @@ impl<'a> Request<'a> {
                     .step_in_rows(parts, k, Payload::Values(0))?,
             };
         let rank_keys = self.step_in_rows(parts, candidates, Payload::Indices(index))?;
-        Ok(TopPlan { request: self, index, ranked, groups: Some(groups), rank_keys })
+        Ok(TopPlan { request: self, keys, index, ranked, groups: Some(groups), rank_keys })
     }
 }
 
-impl TopPlan<'_> {
+impl<'a> TopPlan<'a> {
     /// # Safety
     ///
     /// The keys must have this plan's type and length, and both outputs `k` items for each segment.
@@ -140,26 +157,26 @@ impl TopPlan<'_> {
         &self,
         call: &Call,
         scratch: Scratch,
-        [keys, keys_out]: [*mut c_void; 2],
+        [keys, keys_out]: [Array; 2],
         indices_out: hipprim_indices,
         length: Length,
     ) -> Result<()> {
-        let Request { key_bytes, k, .. } = self.request;
+        let k = self.request.k;
         if k == 0 {
             // SAFETY: passed on to the caller.
             return unsafe { call.check_offsets(self.request.segments, length) };
         }
-        let words = Words::of(key_bytes, &[keys, keys_out]);
+        let words = Words::of(keys.item_bytes, &[keys.address, keys_out.address]);
         let mut take = hipprim_take_first_params {
             segments: self.rank_keys.segments,
             length: length.0,
-            keys,
+            keys: keys.address,
             ranked: self.index.at(scratch.bytes_at(self.ranked)),
             chosen: NO_INDICES,
             input_length: length.0,
             input_row_len: self.groups.as_ref().map_or(0, |groups| groups.row_len as u64),
             k: k as u64,
-            keys_out,
+            keys_out: keys_out.address,
             indices_out,
             group_shift: 0,
             word_bytes: words.word_bytes,
@@ -167,37 +184,44 @@ impl TopPlan<'_> {
         };
         // SAFETY: passed on to the caller.
         unsafe {
+            let mut ranked_keys = self.keys.of(call, scratch, keys, 0, length)?.address;
             if let Some(groups) = &self.groups {
-                take = self.keep_candidates(call, scratch, groups, take)?;
+                take = self.keep_candidates(call, scratch, groups, ranked_keys, take)?;
+                ranked_keys = scratch.bytes_at(groups.candidates);
             }
-            self.rank_and_take(call, scratch, &self.rank_keys, &take)
+            self.rank_and_take(call, scratch, &self.rank_keys, ranked_keys, &take)
         }
     }
 
     /// # Safety
     ///
-    /// As for `run`, and `take` must describe keys of `step`'s length.
+    /// As for `run`, and `keys` and `take` must have `step`'s length.
     unsafe fn rank_and_take(
         &self,
         call: &Call,
         scratch: Scratch,
-        step: &Step,
+        step: &Step<'a>,
+        keys: *const c_void,
         take: &hipprim_take_first_params,
     ) -> Result<()> {
-        let arrays = Arrays::keys(take.keys, ptr::null_mut())
-            .values(ptr::null(), take.ranked.items.cast_mut());
+        let arrays = Arrays::ranking(keys, take.ranked.items.cast_mut());
         // SAFETY: there is room for any step's ranks, and a thread for each place in the output.
         unsafe {
-            step.sort.run(call, scratch, arrays, Length(take.length))?;
+            step.sort.ordered_by(self.keys.order_in(scratch)).run(
+                call,
+                scratch,
+                arrays,
+                Length(take.length),
+            )?;
             call.launch_plain(
                 TAKE_FIRST,
-                (self.request.rows() * self.request.k).div_ceil(THREADS),
+                (self.request.rows() * self.request.k).div_ceil(UNTILED_THREADS),
                 take,
             )
         }
     }
 
-    /// Returns `take` with the candidates in place of the keys.
+    /// Copies the candidates among the compared `keys` together, and returns `take` for those.
     ///
     /// # Safety
     ///
@@ -206,12 +230,14 @@ impl TopPlan<'_> {
         &self,
         call: &Call,
         scratch: Scratch,
-        groups: &Groups,
+        groups: &Groups<'a>,
+        keys: *mut c_void,
         take: hipprim_take_first_params,
     ) -> Result<hipprim_take_first_params> {
         let chosen = scratch.bytes_at(groups.chosen);
+        let words = Words::of(self.keys.key_bytes, &[keys]);
         let params = hipprim_groups_params {
-            keys: take.keys,
+            keys,
             length: take.length,
             row_len: groups.row_len as u64,
             groups_per_row: groups.rank_bests.segments.row_len,
@@ -223,10 +249,9 @@ impl TopPlan<'_> {
             chosen: self.index.at(chosen),
             candidates: scratch.bytes_at(groups.candidates),
             group_shift: groups.shift,
-            // Each lane has at least eight keys to load.
-            lane_shift: (groups.shift - 3).min(self.request.arch.wave_size().ilog2()),
-            word_bytes: take.word_bytes,
-            words_per_item: take.words_per_item,
+            lane_shift: groups.lane_shift,
+            word_bytes: words.word_bytes,
+            words_per_item: words.words_per_item as u32,
         };
         // In the order of `hipprim_top_lengths`.
         let [of_bests, of_chosen, of_candidates] =
@@ -242,26 +267,29 @@ impl TopPlan<'_> {
         let choose = hipprim_take_first_params {
             segments: groups.rank_bests.segments,
             length: of_bests.0,
-            keys: params.bests,
             keys_out: ptr::null_mut(),
             indices_out: params.chosen,
             ..take
         };
         // SAFETY: the layout has room for each row's bests, chosen groups and candidates.
         unsafe {
-            call.launch_map(
-                &self.request.order,
+            let blocks = (of_bests.most() << params.lane_shift).div_ceil(UNTILED_THREADS);
+            call.launch_shape(
+                &self.keys.order_in(scratch),
                 BEST_OF_GROUPS,
-                (of_bests.most() << params.lane_shift).div_ceil(THREADS),
+                [blocks, UNTILED_THREADS],
                 &params,
             )?;
-            self.rank_and_take(call, scratch, &groups.rank_bests, &choose)?;
+            self.rank_and_take(call, scratch, &groups.rank_bests, params.bests, &choose)?;
             groups.sort_chosen.sort.run(call, scratch, Arrays::keys(chosen, chosen), of_chosen)?;
-            call.launch_plain(GATHER_GROUPS, of_candidates.most().div_ceil(THREADS), &params)?;
+            call.launch_plain(
+                GATHER_GROUPS,
+                of_candidates.most().div_ceil(UNTILED_THREADS),
+                &params,
+            )?;
         }
         Ok(hipprim_take_first_params {
             length: of_candidates.0,
-            keys: params.candidates,
             chosen: params.chosen,
             group_shift: groups.shift,
             ..take

@@ -1,0 +1,156 @@
+//! The segmented sorts, and top-k.
+
+use std::cell::RefCell;
+use std::iter;
+use std::rc::Rc;
+
+use hipprim::{Key, Segments, Sort, bf16, f16};
+
+use super::workload::{Pairs, SortWorkload};
+use crate::cases::Case;
+use crate::inputs::{Pattern, generate, hash};
+use crate::peer::{Arrays, Peer, same_bytes};
+use crate::primitive::{self, Input, random, segments};
+use crate::simple::{Job, Rival, Simple};
+
+pub fn cases() -> Vec<Case> {
+    let mut cases = Vec::new();
+    for len in [1 << 16, 1 << 20, 1 << 26] {
+        for each in [8, 64, 512, 4096, 32_768, 1 << 20].into_iter().filter(|&each| each <= len) {
+            cases.push(segmented(&each.to_string(), len, move |_| each));
+            cases.push(segmented(&format!("~{each}"), len, about(each)));
+        }
+        cases.push(segmented("skewed", len, move |at| if at == 0 { len - len / 8 } else { 8 }));
+    }
+    cases.extend([1 << 20, 1 << 24].into_iter().flat_map(without_values));
+    for len in [1 << 20, 1 << 28] {
+        cases.extend([64, 4096, len >> 6].map(|k| top_k("f32", [1, len], k, |key| key)));
+    }
+    for shape in [[1, 151_936], [64, 32_000], [256, 151_936], [32, 32_768]] {
+        cases.extend([
+            top_k("f32", shape, 50, |key| key),
+            top_k("f16", shape, 50, f16::from_f32),
+            top_k("bf16", shape, 50, bf16::from_f32),
+        ]);
+    }
+    cases
+}
+
+pub fn for_tuning(len: usize) -> Vec<Case> {
+    let keys = |len| Input { keys: random(len), values: Vec::new(), split: len / 256 };
+    let top_k = primitive::case("top_k/u32/one-in-256", len, 1.0, keys, |stream, input, output| {
+        let (mut keys, mut indices) =
+            (output.keys.slice_mut(..input.split), output.values.slice_mut(..input.split));
+        hipprim::top_k(stream, &input.keys, &mut keys, &mut indices)
+    });
+    let sorts = [segmented("~512", len, about(512))].into_iter().chain(without_values(len));
+    sorts.chain([top_k.with_peers(Default::default())]).collect()
+}
+
+/// The lengths of segments, from half of `mean` to one and a half times it.
+fn about(mean: usize) -> impl Fn(usize) -> usize {
+    move |at| mean / 2 + hash(at as u64) as usize % (mean + 1)
+}
+
+/// `segment_len` gives the length of the segment that starts at a position.
+fn segmented(name: &str, len: usize, segment_len: impl Fn(usize) -> usize + 'static) -> Case {
+    Case::new(&format!("segmented_sort/u32+u32/{name}"), len, 8, move |stream| {
+        let starts =
+            iter::successors(Some(0), |&at| Some(at + segment_len(at)).filter(|&next| next < len));
+        let offsets =
+            stream.upload(&Vec::from_iter(starts.chain([len]).map(|offset| offset as u32)))?;
+        let (address, count) = (offsets.as_ptr(), offsets.len() - 1);
+        let workload = SortWorkload::new(
+            stream,
+            Pattern::Random,
+            len,
+            move |stream, Pairs { keys, values }| {
+                hipprim::segmented_sort_pairs(
+                    stream,
+                    Segments::from_offsets(&offsets),
+                    keys,
+                    values,
+                )
+            },
+        )?;
+        // SAFETY: the workload's call owns the offsets.
+        Ok(Box::new(unsafe { workload.beside_segmented_sort(address, count)? }))
+    })
+    .of_call("segmented_sort_pairs")
+}
+
+fn without_values(len: usize) -> [Case; 2] {
+    let sort = Case::new("segmented_sort/u32/512", len, 4, move |stream| {
+        Ok(Box::new(SortWorkload::<u32, ()>::new(
+            stream,
+            Pattern::Random,
+            len,
+            |stream, pairs| hipprim::segmented_sort(stream, Segments::of_len(512), &mut pairs.keys),
+        )?))
+    });
+    let keys = |len| Input { values: random(len), ..segments(Some(512))(len) };
+    let argsort =
+        primitive::case("segmented_argsort/u32/512", len, 2.0, keys, |stream, input, output| {
+            hipprim::segmented_argsort(
+                stream,
+                Segments::from_offsets(&input.keys),
+                &input.values,
+                &mut output.values,
+            )
+        });
+    [sort.with_peers(Default::default()), argsort]
+}
+
+/// Bell-shaped keys, as a model's scores are. The peer takes one row of `f32`, and leaves its result unsorted.
+fn top_k<K: Key + Send>(
+    key: &str,
+    [rows, row_len]: [usize; 2],
+    k: usize,
+    convert: fn(f32) -> K,
+) -> Case {
+    let (len, has_peer) = (rows * row_len, rows == 1 && key == "f32");
+    let name =
+        format!("{}/{key}/{k}-of-{rows}x", if has_peer { "top_k" } else { "segmented_top_k" });
+    Simple::case(&name, len, size_of::<K>(), len * size_of::<K>(), move |stream| {
+        let keys = stream.upload(&generate(len, |index| {
+            convert(Pattern::Bell.key::<f32>(index, len) / 2f32.powi(60))
+        }))?;
+        let (ours, mut indices) =
+            (Rc::new(RefCell::new(stream.zeros::<K>(rows * k)?)), stream.zeros::<u32>(rows * k)?);
+        let (mut theirs, mut their_indices) = (stream.zeros::<K>(k)?, stream.zeros::<u32>(k)?);
+        let arrays = Arrays {
+            keys_in: keys.as_ptr(),
+            keys_out: theirs.as_mut_ptr(),
+            values_out: their_indices.as_mut_ptr(),
+            len,
+            other_len: k,
+            ..Arrays::NONE
+        };
+        // SAFETY: `peers/` takes these arrays so, and the jobs own them for as long as both live.
+        let peer = if has_peer { unsafe { Peer::new(stream, "top_k", arrays)? } } else { None };
+        let result = ours.clone();
+        let agrees = move || {
+            let mut sorted = theirs.try_clone()?;
+            Sort::new().descending().keys(their_indices.stream(), &mut sorted)?;
+            same_bytes(&sorted, &result.borrow())
+        };
+        let job: Job = Box::new(move || {
+            let (stream, ours) = (keys.stream(), &mut ours.borrow_mut());
+            Ok(if has_peer {
+                hipprim::top_k(stream, &keys, ours, &mut indices)
+            } else {
+                hipprim::segmented_top_k(
+                    stream,
+                    Segments::of_len(row_len),
+                    &keys,
+                    ours,
+                    &mut indices,
+                )
+            }?)
+        });
+        Ok((
+            job,
+            peer.map(|mut peer| -> Rival { (Box::new(move || peer.run()), Box::new(agrees)) }),
+        ))
+    })
+}

@@ -1,0 +1,11 @@
+//! The kernels that combine neighbouring items.
+
+pub mod changes;
+pub mod reduce;
+pub mod scan;
+pub mod scan_config;
+
+use crate::description::Description;
+
+pub(super) const ALL: &[Description] =
+    &[changes::DESCRIPTION, reduce::DESCRIPTION, scan::DESCRIPTION];

@@ -1,0 +1,9 @@
+//! The kernels that mark items, and move the marked ones together.
+
+pub mod compact;
+pub mod heads;
+
+pub(super) use self::compact::least_tile;
+use crate::description::Description;
+
+pub(super) const ALL: &[Description] = &[compact::DESCRIPTION, heads::DESCRIPTION];

@@ -1,0 +1,6 @@
+//! Devices, streams and memory.
+
+mod faults;
+mod interop;
+mod memory;
+mod streams;

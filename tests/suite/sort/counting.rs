@@ -1,0 +1,120 @@
+//! The sort that picks its own method, made to count inputs that are too short for that to pay.
+
+use bytemuck::Pod;
+use hipprim::{Key, Order, Sort, Stream};
+use hipprim_tests::{around, assert_holds, data, dirty_scratch, for_each_key, reference, stream};
+use proptest::prelude::*;
+
+use crate::every_call::lengths::overlaid;
+use crate::every_call::properties::seeded;
+
+fn counting(order: Order) -> Sort<'static> {
+    let sort = Sort::new().counting_from(0);
+    if order == Order::Descending { sort.descending() } else { sort }
+}
+
+fn check<K: Key + PartialOrd, V: Pod>(stream: &Stream, keys: &[K], order: Order, case: &str) {
+    let (expected, values) = (reference::argsort(keys, order), data::noise::<V>(keys.len(), 1));
+    let (mut sorted, mut moved) = (stream.upload(keys).unwrap(), stream.upload(&values).unwrap());
+    let mut scratch = dirty_scratch(
+        stream,
+        &counting(order).layout::<K, V>(keys.len(), stream.device().arch()).unwrap(),
+    );
+    counting(order).scratch(&mut scratch).pairs(stream, &mut sorted, &mut moved).unwrap();
+    assert_holds(&sorted, &reference::gather(keys, &expected), case);
+    assert_holds(&moved, &reference::gather(&values, &expected), case);
+}
+
+#[test]
+fn every_key_type_in_both_directions() {
+    fn both_ways<K: Key + PartialOrd>(stream: &Stream) {
+        check::<K, ()>(stream, &data::keys(7000, 1), Order::Ascending, "keys");
+        check::<K, u32>(stream, &data::keys(7000, 2), Order::Descending, "pairs");
+    }
+    for_each_key!(both_ways(&stream()));
+}
+
+#[test]
+fn around_the_edges_of_tiles_with_values_of_any_size() {
+    let stream = stream();
+    for len in around([1, 3072, 6144]) {
+        check::<u16, u64>(&stream, &data::keys(len, 3), Order::Ascending, "words");
+        check::<i8, [u8; 3]>(&stream, &data::keys(len, 4), Order::Ascending, "bytes");
+    }
+    check::<u64, u64>(&stream, &data::noise(20_000, 5), Order::Ascending, "even");
+}
+
+/// Each takes the device's decisions another way.
+#[test]
+fn keys_that_lie_in_every_awkward_way() {
+    const LEN: u32 = 30_000;
+    let (stream, noise) = (stream(), data::noise::<u32>(LEN as usize, 6));
+    type KeyAt = fn(u32, u32) -> u32;
+    let shapes: [(&str, KeyAt); 11] = [
+        ("sorted", |index, _| index * 1000),
+        ("sorted but for the last", |index, _| (index + 1) % LEN * 1000),
+        ("reversed", |index, _| !index),
+        ("equal", |_, _| 7),
+        ("a bucket each", |_, noise| 1_000_000 + noise % 60_000),
+        ("a bucket each, at the top", |_, noise| u32::MAX - noise % 9),
+        (
+            "an outlier above",
+            |index, noise| {
+                if index == 12_345 { u32::MAX } else { noise % 50_000 }
+            },
+        ),
+        (
+            "an outlier among few keys",
+            |index, noise| {
+                if index == 12_345 { 0 } else { (1 << 30) + noise % 5 }
+            },
+        ),
+        ("a hot key", |_, noise| if noise % 3 == 0 { 1 << 31 } else { noise }),
+        ("all magnitudes", |index, noise| noise >> (index % 32)),
+        ("bell-shaped", |_, noise| (noise >> 16) * 9000 + (noise & 0xffff) * 9000),
+    ];
+    for (name, key) in shapes {
+        let keys: Vec<u32> = (0..).zip(&noise).map(|(index, &noise)| key(index, noise)).collect();
+        check::<u32, u32>(&stream, &keys, Order::Ascending, name);
+    }
+    let bell: Vec<f64> =
+        noise.iter().map(|&noise| f64::from(noise >> 16) - f64::from(noise as u16)).collect();
+    check::<f64, ()>(&stream, &bell, Order::Descending, "floats around zero");
+}
+
+/// A tile's keys are spread over slots by their leading bits, which here are not enough.
+#[test]
+fn keys_that_crowd_within_a_tile() {
+    let (stream, noise) = (stream(), data::noise::<u64>(20_000, 7));
+    for together in [2, 7, 15, 16, 40] {
+        let falling =
+            |index: usize| noise[index / together] >> 8 << 8 | (255 - index % together) as u64;
+        let keys: Vec<u64> = (0..noise.len()).map(falling).collect();
+        check::<u64, u64>(&stream, &keys, Order::Ascending, "keys that differ in their last bits");
+        let keys: Vec<u32> = (0..noise.len()).map(|index| noise[index / together] as u32).collect();
+        check::<u32, u32>(&stream, &keys, Order::Descending, "repeats");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    fn views_counts_and_argsorts(len in 1..15_000usize, used in 0..18_000usize, seed: u64) {
+        let (stream, keys, values) = (stream(), data::keys::<f32>(len, seed), data::noise::<[u8; 4]>(len, seed));
+        let (count, used) = (stream.upload(&[used as i64]).unwrap(), used.min(len - 1));
+        let expected = reference::argsort(&keys[1..=used], Order::Ascending);
+        let (mut sorted, mut indices) = (stream.upload(&keys).unwrap(), stream.upload(&vec![7u32; len - 1]).unwrap());
+        let mut sort = counting(Order::Ascending).len_from(&count);
+        sort.argsort(&stream, &sorted.slice(1..), &mut indices).unwrap();
+        assert_holds(&indices, &overlaid(&vec![7; len - 1], &expected), "indices");
+
+        // Values that start at an odd address.
+        let mut bytes = stream.upload(values.as_flattened()).unwrap();
+        let (before, mut odd) = (bytemuck::cast_slice::<u8, [u8; 4]>(&values.as_flattened()[1..4 * len - 3]), bytes.slice_mut(1..4 * len - 3));
+        let mut moved = odd.cast_mut::<[u8; 4]>().unwrap();
+        sort.pairs(&stream, &mut sorted.slice_mut(1..), &mut moved).unwrap();
+        assert_holds(&sorted.slice(1..), &overlaid(&keys[1..], &reference::gather(&keys[1..], &expected)), "keys");
+        assert_holds(&moved, &overlaid(before, &reference::gather(before, &expected)), "values");
+    }
+}
