@@ -101,9 +101,33 @@ fn one_call_fails() {
 #[ignore = "needs a device with 8 MiB"]
 fn every_stream_gives_back_its_freed_memory() {
     let [first, second] = [0; 2].map(|_| Device::rocm(0).unwrap().stream().unwrap());
+    [&first, &second].into_iter().for_each(|stream| stream.keep_freed_memory(4 << 20));
     drop([&first, &second].map(|stream| stream.zeros::<u8>(3 << 20).unwrap()));
     assert_eq!([&first, &second].map(|stream| stream.freed_memory_bytes()), [3 << 20; 2]);
     assert_eq!(first.zeros::<u8>((8 << 20) - KEPT_FOR_FAULTS).map(drop), Ok(()));
+}
+
+#[test]
+#[ignore = "needs a device with 8 MiB"]
+fn streams_keep_an_eighth_of_the_memory_together() {
+    let streams = [0; 3].map(|_| Device::rocm(0).unwrap().stream().unwrap());
+    let [idle, busy, bounded] = &streams;
+    let kept = || streams.each_ref().map(|stream| stream.freed_memory_bytes() >> 10);
+    let drop_new =
+        |stream: &Stream, kibibytes: usize| drop(stream.buffer::<u8>(kibibytes << 10).unwrap());
+    bounded.keep_freed_memory(2 << 20);
+    drop_new(bounded, 2000);
+    drop_new(idle, 200);
+    drop_new(idle, 500);
+    drop_new(busy, 300);
+    assert_eq!(kept(), [700, 300, 2000]);
+    drop_new(busy, 100);
+    assert_eq!(kept(), [500, 400, 2000], "the oldest goes, whichever stream has it");
+    drop_new(busy, 1025);
+    assert_eq!(kept(), [500, 400, 2000], "one above the bound pushes nothing out");
+    idle.keep_freed_memory(1 << 20);
+    drop_new(busy, 600);
+    assert_eq!(kept(), [500, 1000, 2000], "a stream with its own bound no longer counts");
 }
 
 #[test]

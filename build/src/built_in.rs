@@ -127,15 +127,13 @@ fn groups(with_candidates: bool) -> Vec<Vec<KernelSet>> {
             operator("BITWISE", &value, &format!("Bitwise<{}>", value.name)),
         ]);
     }
-    let checked_sum = |name: &str, bits: usize| {
-        let mut sum = operator("WIDE_SUM", &number(name, bits), &format!("CheckedSum<{name}>"));
-        sum.functor.operand = number(if name.starts_with('i') { "i64" } else { "u64" }, 64);
-        sum.functor.own_fold_bytes = (bits == 64).then_some(16);
+    let checked_sum = |value: Type| {
+        let mut sum = operator("WIDE_SUM", &value, &format!("CheckedSum<{}>", value.name));
+        sum.functor.operand = unsigned(64);
+        sum.functor.own_fold_bytes = (value.bytes == 8).then_some(16);
         KernelSet { fallible_name: Some("WideSum".into()), ..sum }
     };
-    for sign in ['u', 'i'] {
-        groups.push([8, 16, 32, 64].map(|bits| checked_sum(&format!("{sign}{bits}"), bits)).into());
-    }
+    groups.push([8, 16, 32, 64].map(unsigned).map(checked_sum).into());
     let widened = |(name, bits): (&str, usize)| {
         let mut sum = operator("WIDE_SUM", &number(name, bits), "Sum");
         sum.functor.operand = number(&format!("f{}", 2 * bits), 2 * bits);

@@ -26,7 +26,10 @@ pub(crate) fn file(namespace: &str, header: Option<&Header>, body: &str) -> Stri
 /// All of it lies in `namespace`, so two crates may each have a functor of the same name. System
 /// headers must stay outside, so the user's are included once before it.
 fn with_includes(namespace: &str, includes: &str, header: Option<&Header>, body: &str) -> String {
-    let system_headers = header.iter().flat_map(|header| &header.library_includes);
+    // The GPUs' compilers give every source the first two, so a user's header may count on them.
+    let system_headers = header.iter().flat_map(|header| {
+        ["cmath", "cstring"].into_iter().chain(header.library_includes.iter().map(String::as_str))
+    });
     let system_includes: String = system_headers
         .map(|name| format!("#if __has_include(<{name}>)\n#include <{name}>\n#endif\n"))
         .collect();

@@ -85,9 +85,9 @@ impl Toolchain {
             command
         } else {
             let mut build = cc::Build::new();
-            // Level 1 compiles in half the time.
+            // Level `g` compiles in a third of the time, and tests hardly run slower with it.
             let is_release = env::var("PROFILE").is_ok_and(|profile| profile == "release");
-            build.cpp(true).opt_level(if is_release { 2 } else { 1 }).debug(false);
+            build.cpp(true).opt_level_str(if is_release { "2" } else { "g" }).debug(false);
             // The guard page under a coroutine's stack stops only frames that probe it.
             build.flag_if_supported("-fstack-clash-protection");
             let hint = "the host back end needs a C++17 compiler, which CXX can name";

@@ -108,7 +108,7 @@ impl<'a> Column<'a> {
             Kind::Strings { .. } => len.saturating_sub(1),
             Kind::Keys { order, .. } if order.is_users() && self.nulls.is_some() => {
                 return invalid(
-                    "only strings and keys with a built-in order can have nulls; let your comparator place them",
+                    "only numbers and strings, and keys that are made of numbers, can have nulls; let your comparator place them",
                 );
             }
             Kind::Keys { .. } => len,

@@ -106,22 +106,24 @@ float_operators!(bf16: SUM_BF16, PRODUCT_BF16, EXTREME_BF16);
 float_operators!(f32: SUM_F32, PRODUCT_F32, EXTREME_F32);
 float_operators!(f64: SUM_F64, PRODUCT_F64, EXTREME_F64);
 
+/// The number is the sign bit of a signed integer, which shares the kernels of the unsigned one.
 macro_rules! wide_sums {
-    ($($output:ty: $($value:ty => $kernels:ident $(in $fold:ty)?),*;)*) => {$($(
+    ($($output:ty: $($value:ty => $kernels:ident $sign:literal $(in $fold:ty)?),*;)*) => {$($(
         // SAFETY: each use below names the kernels that convert this value to this output.
         unsafe impl Operator<$value> for WideSum {
             type Output = $output;
 
             fn binding(&self) -> Binding<'_> {
-                Binding { $(wider_fold_bytes: Some(size_of::<$fold>()),)? ..Binding::built_in($kernels, [0, 0]) }
+                Binding { $(wider_fold_bytes: Some(size_of::<$fold>()),)? ..Binding::built_in($kernels, [$sign, 0]) }
             }
         }
     )*)*};
 }
 
 wide_sums! {
-    u64: u8 => WIDE_SUM_U8, u16 => WIDE_SUM_U16, u32 => WIDE_SUM_U32, u64 => WIDE_SUM_U64 in u128;
-    i64: i8 => WIDE_SUM_I8, i16 => WIDE_SUM_I16, i32 => WIDE_SUM_I32, i64 => WIDE_SUM_I64 in i128;
-    f32: f16 => WIDE_SUM_F16, bf16 => WIDE_SUM_BF16;
-    f64: f32 => WIDE_SUM_F32, f64 => SUM_F64;
+    u64: u8 => WIDE_SUM_U8 0, u16 => WIDE_SUM_U16 0, u32 => WIDE_SUM_U32 0, u64 => WIDE_SUM_U64 0 in u128;
+    i64: i8 => WIDE_SUM_U8 0x80, i16 => WIDE_SUM_U16 0x8000, i32 => WIDE_SUM_U32 0x8000_0000;
+    i64: i64 => WIDE_SUM_U64 0x8000_0000_0000_0000 in i128;
+    f32: f16 => WIDE_SUM_F16 0, bf16 => WIDE_SUM_BF16 0;
+    f64: f32 => WIDE_SUM_F32 0, f64 => SUM_F64 0;
 }

@@ -152,9 +152,9 @@ HIPPRIM_FN auto converted(const Array<Array<Input, Run>, Rows>& values, Convert 
 }
 
 // Converts each value to the type that an operator works in.
-template <class To, class Rows>
-HIPPRIM_FN auto widen(const Rows& values) {
-    return converted(values, [](const auto& value) { return static_cast<To>(value); });
+template <class Rows, class Folding>
+HIPPRIM_FN auto widen(const Rows& values, const Folding& folding) {
+    return converted(values, [&](const auto& value) { return folding.input(value); });
 }
 
 HIPPRIM_END

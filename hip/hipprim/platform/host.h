@@ -2,9 +2,6 @@
 // Tests reach the other GPUs' code paths with -DHIPPRIM_HOST_WAVE32 and -DHIPPRIM_HOST_BULK_COPIES.
 #pragma once
 
-#include <cmath>
-#include <cstring>
-
 #include "hipprim/platform/common.h"
 
 #define HIPPRIM_FN inline
@@ -110,7 +107,7 @@ template <class Word>
 void store_contended(Word* to, Word word) {
     using Part = std::conditional_t<(sizeof(Word) > 8), u64, Word>;
     Part parts[sizeof(Word) > 8 ? 2 : 1];
-    std::memcpy(parts, &word, sizeof word);
+    __builtin_memcpy(parts, &word, sizeof word);
     Part* next = reinterpret_cast<Part*>(to);
     for (Part part : parts) __atomic_store_n(next++, part, __ATOMIC_RELAXED);
 }
@@ -133,22 +130,23 @@ Float rounded_product(Float a, Float b) {
 
 inline float half_to_float(u16 bits) {
     const int exponent = bits >> 10 & 31, fraction = bits & 1023;
-    const float magnitude = exponent == 0   ? std::ldexp(float(fraction), -24)
-                            : exponent < 31 ? std::ldexp(float(fraction + 1024), exponent - 25)
-                            : fraction == 0 ? INFINITY
-                                            : NAN;
+    const float magnitude = exponent == 0 ? __builtin_ldexpf(float(fraction), -24)
+                            : exponent < 31
+                                ? __builtin_ldexpf(float(fraction + 1024), exponent - 25)
+                            : fraction == 0 ? __builtin_inff()
+                                            : __builtin_nanf("");
     return bits >> 15 ? -magnitude : magnitude;
 }
 
 inline u16 float_to_half(float value) {
-    const int sign = std::signbit(value) << 15;
-    const float magnitude = std::fabs(value);
-    if (std::isnan(value)) return u16(sign | 0x7e00);
+    const int sign = (__builtin_signbit(value) != 0) << 15;
+    const float magnitude = __builtin_fabsf(value);
+    if (__builtin_isnan(value)) return u16(sign | 0x7e00);
     if (magnitude >= 65520.0f) return u16(sign | 0x7c00);
     // A fraction that rounds up to 2 carries into the exponent, as it should.
-    const int exponent = magnitude < 0x1p-14f ? -14 : std::ilogb(magnitude);
+    const int exponent = magnitude < 0x1p-14f ? -14 : __builtin_ilogbf(magnitude);
     return u16(sign | (((exponent + 14) << 10) +
-                       int(std::nearbyint(std::ldexp(magnitude, 10 - exponent)))));
+                       int(__builtin_nearbyintf(__builtin_ldexpf(magnitude, 10 - exponent)))));
 }
 
 #if defined(HIPPRIM_HOST_BULK_COPIES)
@@ -159,13 +157,15 @@ constexpr bool has_bulk_copy = false, may_have_bulk_copy = false;
 
 struct BulkArrival {
     void expect_senders(unsigned) {}
-    void load(void* to, const void* from, unsigned bytes) { std::memcpy(to, from, bytes); }
+    void load(void* to, const void* from, unsigned bytes) { __builtin_memcpy(to, from, bytes); }
     void done_sending() {}
     void wait(unsigned) {}
 };
 
 inline void bulk_store_fence() {}
-inline void bulk_store(void* to, const void* from, unsigned bytes) { std::memcpy(to, from, bytes); }
+inline void bulk_store(void* to, const void* from, unsigned bytes) {
+    __builtin_memcpy(to, from, bytes);
+}
 inline void bulk_store_wait() {}
 
 template <class Kernel>

@@ -26,7 +26,11 @@ struct Folding {
 
     const OperatorAndInit<Op, Output>& functor;
 
-    HIPPRIM_FN Type init() const { return static_cast<Type>(functor.init); }
+    template <class Input>
+    HIPPRIM_FN Type input(const Input& value) const {
+        return static_cast<Type>(value);
+    }
+    HIPPRIM_FN Type init() const { return input(functor.init); }
     HIPPRIM_FN Type after_init(const Type& fold) const { return functor.op(init(), fold); }
     HIPPRIM_FN Output output(const Type& fold) const { return static_cast<Output>(fold); }
     HIPPRIM_FN void finish() const {}
@@ -41,10 +45,13 @@ struct Folding<CheckedSum<Input>, Output> {
     const OperatorAndInit<CheckedSum<Input>, Output>& functor;
     bool overflows = false;
 
-    HIPPRIM_FN Type init() const { return Type(functor.init); }
+    HIPPRIM_FN Type input(Input value) const {
+        return Type(value ^ Input(functor.op.sign)) - functor.op.sign;
+    }
+    HIPPRIM_FN Type init() const { return Type(extended(functor.init)); }
 
     HIPPRIM_FN Type after_init(Type fold) {
-        if (sizeof(Type) == 8) check(u128(functor.init) + u128(Output(fold)));
+        if (sizeof(Type) == 8) check(extended(functor.init) + extended(Output(fold)));
         return init() + fold;
     }
 
@@ -57,7 +64,12 @@ struct Folding<CheckedSum<Input>, Output> {
         if (overflows) report(functor.op.faults, {HIPPRIM_SUM_OVERFLOWS, 0, 0, 0});
     }
 
-    HIPPRIM_FN void check(u128 total) { overflows |= total != u128(Output(total)); }
+    HIPPRIM_FN void check(u128 total) { overflows |= total != extended(Output(total)); }
+
+    HIPPRIM_FN u128 extended(Output total) const {
+        const u64 sign = functor.op.sign ? u64(1) << 63 : 0;
+        return u128(total ^ sign) - sign;
+    }
 };
 
 HIPPRIM_END

@@ -17,9 +17,12 @@ struct Sum {
 // WideSum of integers, whose totals must fit their 64 bits.
 template <class Input>
 struct CheckedSum : Sum {
+    u64 sign;  // the sign bit of a signed Input, and else 0
     hipprim_faults faults;
 
-    static CheckedSum read(const hipprim_launch& launch) { return {{}, launch.faults}; }
+    static CheckedSum read(const hipprim_launch& launch) {
+        return {{}, read_argument<u64>(launch.functor), launch.faults};
+    }
 };
 
 struct Product {

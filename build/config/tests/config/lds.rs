@@ -114,6 +114,7 @@ fn most_spare_bytes(kernel: &str, item_bytes: usize) -> usize {
         "ScanByKey" => 64 + 24 * item_bytes,
         "MergeSegments" | "SortSegments" | "ReduceSegments" => 4500,
         "CountDigits" | "CountPass" | "MapBuckets" => 6400,
+        "Compact" => 1024,
         _ => 512,
     }
 }

@@ -48,7 +48,8 @@ struct ReduceSegments {
 
         const Input* const values =
             static_cast<const Input*>(params.values) + segments.start + first;
-        auto items = widen<T>(load_runs<Shape, Shape::rows, true>(values, range.count, 0));
+        Folding<Op, Output> folding{functor};
+        auto items = widen(load_runs<Shape, Shape::rows, true>(values, range.count, 0), folding);
         const Boundaries boundaries(segments, tile);
         const auto runs = [&] { return TileRuns<Shape>(params.runs, range); };
         const auto heads = with_ends<Shape>(
@@ -69,7 +70,6 @@ struct ReduceSegments {
         const auto fold_before = [&](unsigned position) {
             return *(position ? shared.folds + position - 1 : &shared.carry);
         };
-        Folding<Op, Output> folding{functor};
         if (params.runs) {
             runs().for_each([&](u64 run, unsigned position) {
                 if (run - 1 < params.room) output[run - 1] = folding.output(fold_before(position));

@@ -51,7 +51,8 @@ struct ScanByKey {
         auto heads = load_segment_heads<Shape, value_bytes>(params.keys, range);
         const Boundaries boundaries(segments, tile);
         const Input* const values = static_cast<const Input*>(params.values) + segments.start;
-        auto items = widen<T>(block_load<Shape, Input>(values, range, shared.load));
+        Folding<Op, Output> folding{functor};
+        auto items = widen(block_load<Shape, Input>(values, range, shared.load), folding);
         if (!segments.are_one()) {
             if (uses_exchange<Load>) block_barrier();
             heads = boundaries.template heads<(Items > 32 ? 4 : 1)>(shared.boundaries);
@@ -69,7 +70,6 @@ struct ScanByKey {
             });
         }
 
-        Folding<Op, Output> folding{functor};
         if (reread(params).exclusive)
             Scan::make_exclusive(items, recomputed(heads), folding, shared.scan);
         const auto outputs = converted(items, [&](const T& fold) { return folding.output(fold); });
