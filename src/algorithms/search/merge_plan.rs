@@ -48,8 +48,6 @@ impl<'a> MergePlan<'a> {
                 shape = Some(MERGE_TWO.shape(&configs.default_for(len)));
                 most_tiles = configs.most_up_to(len, |own, len| len.div_ceil(own.tile() as u64))?;
             }
-            // The kernels count tiles in 32 bits.
-            u32::try_from(most_tiles).map_err(|_| Error::SizeOverflow { len })?;
             if keys.are_stand_ins() {
                 check_item_size("keys", key_bytes, MAX_TILED_ITEM_BYTES)?;
                 stand_ins = len;
@@ -83,7 +81,9 @@ impl<'a> MergePlan<'a> {
     ) -> Result<()> {
         let ([a, b, output], order) = (keys, self.keys.order_in(scratch));
         let (len, tile_len) = (output.len, self.shape.map_or(1, |shape| shape.tile()));
-        let tiles = len.div_ceil(tile_len) as u32;
+        // The kernels count tiles in 32 bits.
+        let tiles =
+            u32::try_from(len.div_ceil(tile_len)).map_err(|_| Error::SizeOverflow { len })?;
         // SAFETY: the layout has room for the stand-ins, and a split for each tile and one more.
         unsafe {
             // A launch carries one array beside the keys that it compares, and derived keys are one.

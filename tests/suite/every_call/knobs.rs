@@ -24,6 +24,7 @@ fn a_row_sets_the_tile_and_a_threshold_the_method() {
     };
     // There is a split of 16 bytes for each tile of 128 items, and one more.
     assert_eq!(part(Merge::new().order(ORDER).layout::<Point>(1280, arch), "splits"), Some(176));
+    assert!(part(Merge::new().order(ORDER).layout::<Point>(4096, arch), "splits") >= Some(33 * 16));
     assert!(
         part(Search::new().order(ORDER).layout::<Point>(9000, 600, arch), "key samples").is_some()
     );

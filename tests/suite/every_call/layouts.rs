@@ -13,7 +13,7 @@ const ARCHS: [&str; 12] = [
 
 type Query = fn(usize, &Arch) -> hipprim::Result<Layout>;
 
-const QUERIES: [Query; 26] = [
+const QUERIES: [Query; 25] = [
     |len, arch| MergeSort::new().keys_layout::<u8>(len, arch),
     |len, arch| MergeSort::new().keys_layout::<f32>(len, arch),
     |len, arch| MergeSort::new().pairs_layout::<u64, u64>(len, arch),
@@ -42,7 +42,6 @@ const QUERIES: [Query; 26] = [
     |len, arch| hipprim::Search::new().layout::<[u64; 3]>(len, len, arch),
     |len, arch| hipprim::Merge::new().layout::<[u16; 3]>(len, arch),
     // `tuning.toml` gives these larger tiles for longer inputs.
-    |len, arch| hipprim::Merge::new().order(NearPivot { pivot: 0 }).layout::<Point>(len, arch),
     |len, arch| {
         hipprim::SegmentedSort::new().order(NearPivot { pivot: 0 }).layout::<Point, ()>(len, arch)
     },
