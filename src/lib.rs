@@ -7,7 +7,7 @@
 //! let stream = Device::preferred()?.stream()?;
 //! let mut keys = stream.upload(&[3u32, 1, 3, 2])?;
 //! let mut values = stream.upload(&[1.0f32, 2.0, 3.0, 4.0])?;
-//! let mut totals = stream.zeros::<f32>(keys.len())?;
+//! let mut totals = stream.buffer::<f32>(keys.len())?;
 //!
 //! hipprim::sort_pairs(&stream, &mut keys, &mut values)?;
 //! hipprim::inclusive_scan_by_key(&stream, &keys, &values, &mut totals, op::Sum)?;
@@ -17,7 +17,8 @@
 //!
 //! Turn on the `rocm` or `cuda` feature for a GPU. Start from [`Device`], [`Stream`] and [`Buffer`].
 //! Each job has a one-line call, and an options value under it such as [`Sort`] or
-//! [`ScanByKey`]. The manual is the `README.md` and the `docs` folder of the crate's source.
+//! [`ScanByKey`]. The manual is the `README.md` and the `docs` folder of the crate's source. Its page
+//! `semantics.md` defines the words that these pages use, such as fold, run, row and segment.
 
 mod algorithms;
 mod error;

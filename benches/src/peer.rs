@@ -15,10 +15,10 @@ pub struct Arrays {
     pub keys_out: *mut c_void,
     pub values_in: *const c_void,
     pub values_out: *mut c_void,
-    /// In host memory. It makes a scan exclusive.
+    /// If this points to an item in host memory, a scan is exclusive and starts from it.
     pub init: *const c_void,
     pub len: usize,
-    /// Of a second input.
+    /// The length of a second input.
     pub other_len: usize,
     /// Takes the number of outputs.
     pub count: *mut c_void,

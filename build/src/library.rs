@@ -17,7 +17,7 @@ pub(crate) struct Library<'a> {
     /// hipprim's `hip` folder.
     pub(crate) include: &'a Path,
     pub(crate) toolchains: &'a [Toolchain],
-    /// A user's, as each toolchain sees it. Empty for hipprim's own kernels.
+    /// A user's header, as each toolchain sees it. There is none for hipprim's own kernels.
     pub(crate) headers: &'a [Header<'a>],
     pub(crate) tuning_files: &'a [PathBuf],
     /// Sources for GPU back ends, beside the generated ones.

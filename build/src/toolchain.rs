@@ -14,7 +14,7 @@ use crate::{cargo, flags, gpus, jobs, locate, runtime_library, wrapper};
 /// A compiler, and the targets that it builds for.
 pub struct Toolchain {
     backend: Backend,
-    /// None for the host, where `cc` picks it.
+    /// It is None for the host, whose compiler the `cc` crate picks.
     compiler: Option<PathBuf>,
     targets: Vec<Target>,
 }

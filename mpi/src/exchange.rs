@@ -18,9 +18,10 @@ pub(crate) const MOST_BYTES: usize = (1 << 30) - 1;
 pub(crate) struct Staging {
     rounds: usize,
     indices: Buffer<u64>,
-    /// Out, and in.
+    /// One buffer holds a round's outgoing items, and the other its incoming ones.
     packed: [Buffer<u8>; 2],
-    /// Likewise, for even and for odd rounds. None if MPI reads the GPU's memory.
+    /// The same pair in pinned memory, for even and for odd rounds. It is None if MPI reads the
+    /// GPU's memory.
     pinned: Option<[[PinnedBuffer<u8>; 2]; 2]>,
 }
 

@@ -19,7 +19,7 @@ pub(crate) type Records<'a, K, V> = (&'a mut DeviceSlice<K>, Option<&'a mut Devi
 pub(crate) struct Local<'a> {
     stream: &'a Stream,
     order: Order,
-    /// In turn the sort's scratch and the received records.
+    /// It holds the sort's scratch first, and then the received records.
     spare: Buffer<u8>,
     merge_scratch: Buffer<u8>,
 }

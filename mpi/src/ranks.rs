@@ -71,7 +71,7 @@ impl Ranks {
         Self::new(handle)
     }
 
-    /// Those that share this one's node.
+    /// The ranks that run on the same node as this one.
     pub(crate) fn on_node(&self) -> Result<Self> {
         let mut handle = self.handle;
         // SAFETY: the pointer is to a local, and the constants are MPI's own.
@@ -88,7 +88,7 @@ impl Ranks {
         unsafe { checked!(MPI_Comm_free(&mut self.handle)) }
     }
 
-    /// Each rank's item.
+    /// Returns the item that each rank has given, in rank order.
     pub(crate) fn gather<T: Pod>(&self, own: T) -> Result<Vec<T>> {
         let (mut all, bytes) = (vec![T::zeroed(); self.size], count(size_of::<T>()));
         let (from, to) = (bytemuck::bytes_of(&own).as_ptr().cast(), all.as_mut_ptr().cast());

@@ -29,7 +29,7 @@ where
     Scan { stream, keys, values, init: None, op }.run(world, output)
 }
 
-/// The same for [`hipprim::exclusive_scan_by_key`]. Every rank must give the same `init`.
+/// Does [`hipprim::exclusive_scan_by_key`] across the ranks. Every rank must give the same `init`.
 pub fn exclusive_scan_by_key<K, V, T, O>(
     world: &impl Communicator,
     stream: &Stream,
@@ -65,7 +65,7 @@ struct Edges<K, T> {
     first_and_last_key: [K; 2],
     first_segment_len: usize,
     len: usize,
-    /// That of its last segment, without any `init`.
+    /// The fold of the rank's last segment, without any `init`.
     last_fold: T,
 }
 

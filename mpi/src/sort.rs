@@ -67,7 +67,7 @@ impl Sort {
         Self::default()
     }
 
-    /// Greatest first. Equal keys still keep their order, and NaNs still come last.
+    /// Puts the greatest key first. Equal keys still keep their order, and NaNs still come last.
     pub fn descending(self) -> Self {
         self.order(Order::Descending)
     }
@@ -91,7 +91,7 @@ impl Sort {
         Self { is_gpu_aware: true, ..self }
     }
 
-    /// That of the last call.
+    /// What this rank sent during the last call.
     pub fn traffic(&self) -> Traffic {
         self.traffic
     }

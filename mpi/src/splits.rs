@@ -36,7 +36,7 @@ impl Cut {
         self.window.start.overall == self.target
     }
 
-    /// `places` rise.
+    /// `places` must be in rising order.
     fn narrow(&mut self, places: &[Place]) {
         let after = places.partition_point(|place| place.overall <= self.target);
         let Range { start, end } = &mut self.window;

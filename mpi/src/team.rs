@@ -72,7 +72,7 @@ impl Team {
         }))
     }
 
-    /// Each rank's item.
+    /// Returns the item that each rank has given, in rank order.
     pub(crate) fn gather<T: Pod>(&self, own: T) -> Result<Vec<T>> {
         self.agree(self.ranks.gather(own))
     }
@@ -89,7 +89,8 @@ fn agree<T>(ranks: &Ranks, own: Result<T, impl Display>) -> Result<T> {
     }
 }
 
-/// For a call's description. Different programs may have different types of one name.
+/// Describes a type so that ranks can compare their calls. Different programs may have different
+/// types of one name.
 pub(crate) fn describe<T>() -> String {
     format!("`{}` ({} bytes)", type_name::<T>(), size_of::<T>())
 }

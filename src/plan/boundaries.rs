@@ -16,10 +16,11 @@ use crate::sys::abi::{
 };
 use crate::types::length::Length;
 
-/// Enough to read offsets at memory speed. Each leaves a byte that a later kernel's waves may read.
+/// This many blocks read offsets at memory speed. Each leaves a byte that a later kernel's waves
+/// may read.
 const MOST_CHECKERS: usize = 512;
 
-/// For a kernel that need not know what the check found.
+/// Stands in for the verdicts where a kernel need not know what the check found.
 pub(crate) const NO_VERDICTS: hipprim_verdicts =
     hipprim_verdicts { bytes: ptr::null_mut(), count: 0 };
 
@@ -63,7 +64,7 @@ pub(crate) enum Also<'a> {
 pub(crate) struct Boundaries(Slot<u64>);
 
 impl Boundaries {
-    /// Room for up to `tiles`.
+    /// Makes room for up to `tiles`.
     pub(crate) fn new(parts: &mut LayoutBuilder, tiles: usize) -> Self {
         Self(parts.words("boundaries", tiles + 1))
     }

@@ -35,8 +35,8 @@ impl<B> Count<B> {
         operand.iter().try_for_each(check_one_item).map(|()| operand)
     }
 
-    /// For arrays of `len` items. Only a call that has the [`operand`](Self::operand) may hand it to
-    /// a kernel.
+    /// The length of a call on arrays of `len` items. Only a call that has the
+    /// [`operand`](Self::operand) may hand it to a kernel.
     pub(crate) fn length(&self, len: usize) -> Length {
         match &self.given {
             Some((span, index)) => Length::up_to(len, index.at(span.address)),

@@ -16,7 +16,7 @@ use crate::types::binding::Binding;
 /// The block size of the kernels that have no tile of their own.
 pub(crate) const UNTILED_THREADS: usize = HIPPRIM_UNTILED_THREADS as usize;
 
-/// For a launch that reports nothing.
+/// Stands in for the record of faults in a launch that reports nothing.
 pub(crate) const NO_FAULTS: hipprim_faults =
     hipprim_faults { claim: ptr::null_mut(), words: ptr::null_mut(), site: 0 };
 

@@ -18,16 +18,16 @@ pub struct Layout {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Part {
-    /// What it holds.
+    /// A word or two for what the array holds.
     pub name: &'static str,
     /// Bytes from the start of the scratch.
     pub offset: usize,
-    /// Bytes.
+    /// The array's size in bytes.
     pub size: usize,
 }
 
 impl Layout {
-    /// Bytes of scratch.
+    /// The bytes of scratch that the call needs.
     pub fn size(&self) -> usize {
         self.size
     }

@@ -24,7 +24,7 @@ fn tree_words(tiles: usize, fold_bytes: usize) -> usize {
 }
 
 impl LookBack {
-    /// Room for up to `tiles`. `len` is the call's, for the error.
+    /// Makes room for up to `tiles`. `len` is the call's length, which an error names.
     pub(crate) fn new(
         parts: &mut LayoutBuilder,
         tiles: usize,

@@ -49,7 +49,7 @@ pub(crate) fn check_item_size(name: &'static str, bytes: usize, most: usize) -> 
     if bytes <= most { Ok(()) } else { Err(Error::ItemTooLarge { name, bytes, most }) }
 }
 
-/// For an array whose length follows from `other` in some way.
+/// Checks an array whose length follows from `other` in some way.
 pub(crate) fn check_len(
     &(name, span): &Operand,
     other: &'static str,

@@ -38,7 +38,8 @@ impl<'s, C, L> Options<'s, C, L> {
         Options { config: self.config, scratch: self.scratch, count: Count::of(count) }
     }
 
-    /// For operands of `len` items. Only the work of [`run`](Self::run) may hand it to a kernel.
+    /// The length of a call on `len` items. Only the work of [`run`](Self::run) may hand it to a
+    /// kernel.
     pub(crate) fn length(&self, len: usize) -> Length {
         self.count.length(len)
     }
@@ -54,7 +55,8 @@ impl<'s, C, L> Options<'s, C, L> {
         stream.call(name, &[operands, self.count.operand("count")?.as_slice()].concat(), work)
     }
 
-    /// The same with the caller's scratch, once checked, or else the stream's.
+    /// Runs `work` in such a call, with the caller's scratch once it is checked, or else with the
+    /// stream's.
     pub(crate) fn run(
         &self,
         stream: &Stream,
@@ -85,8 +87,9 @@ fn check_scratch(scratch: &Span, layout: &Layout) -> Result<()> {
     }
 }
 
-/// For a one-line call whose output's length only the GPU knows. `call` makes outputs of the length
-/// that it is given and fills them: first empty ones, for the count alone. So it must truncate.
+/// Runs a one-line call whose output's length only the GPU knows. `call` makes outputs of the
+/// length that it is given and fills them: first empty ones, for the count alone. So it must
+/// truncate.
 pub(crate) fn with_exact_outputs<T>(
     stream: &Stream,
     mut call: impl FnMut(usize, &mut DeviceSlice<u64>) -> Result<T>,
@@ -101,7 +104,7 @@ pub(crate) fn with_exact_outputs<T>(
 macro_rules! shared_options {
     ($name:ident $({ $($field:ident $(: $F:ident)?),* })? $(and { $($later:ident: $G:ident),* })?) => {
         impl $name<'_> {
-            /// With the default of each option, and the stream's own scratch.
+            /// Starts with the default of each option, and the stream's own scratch.
             pub fn new() -> Self {
                 Self::default()
             }

@@ -160,7 +160,7 @@ impl<'a> RowKey<'a> {
 }
 
 impl MadeKey {
-    /// For a launch on fields whose addresses count from `base`.
+    /// The parameters of a launch that writes `output`. The fields' addresses count from `base`.
     pub(crate) fn writing(
         &self,
         call: &Call,

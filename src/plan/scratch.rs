@@ -26,7 +26,7 @@ impl Scratch {
         slot.offset.map_or(ptr::null_mut(), |offset| self.0.wrapping_byte_add(offset).cast())
     }
 
-    /// The same for items of any type.
+    /// The address of an array whose items may have any type.
     pub(crate) fn bytes_at(self, slot: Slot) -> *mut c_void {
         self.at(slot).cast()
     }

@@ -14,7 +14,7 @@ use crate::sys::abi::hipprim_faults;
 
 /// Proof that the stream's device is current, and that its work may use the call's operands.
 pub(crate) struct Call<'a> {
-    /// That of the one-line call, for errors.
+    /// The name of the one-line call, which errors give.
     name: &'static str,
     pub(super) queue: &'a Queue,
     pub(super) is_captured: bool,

@@ -10,7 +10,7 @@ use super::slice::{DeviceSlice, Span};
 use super::stream::Stream;
 use crate::error::{Error, Result};
 
-/// Of a copy between the host and a device.
+/// Which way a copy between the host and a device goes.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Direction {
     Up,

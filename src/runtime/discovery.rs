@@ -22,7 +22,8 @@ pub(super) struct Description {
     pub(super) kept_bytes: AtomicUsize,
 }
 
-/// By ordinal. A GPU of an unknown kind is an error of its own, and spoils no other.
+/// A back end's devices, by their numbers. A GPU of an unknown kind is an error of its own, and
+/// spoils no other.
 pub(super) fn descriptions(backend: Backend) -> Result<&'static [Result<Description>]> {
     static CACHES: [OnceCell<Vec<Result<Description>>>; 3] = [const { OnceCell::new() }; 3];
     let cache = &CACHES[backend as usize];

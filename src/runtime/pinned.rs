@@ -95,7 +95,7 @@ impl<T> PinnedBuffer<T> {
         Ok(unsafe { slice::from_raw_parts(self.span.address.cast(), self.len()) })
     }
 
-    /// The same, for writing.
+    /// Waits for the copies that use the items, and then lends them for writing.
     pub fn as_mut_slice(&mut self) -> Result<&mut [T]> {
         self.wait()?;
         // SAFETY: they are initialised, and any copy needs a borrow.
@@ -112,7 +112,8 @@ impl<T> PinnedBuffer<T> {
         }
     }
 
-    /// Takes no fault. Returns the work that it has waited for, if there was any.
+    /// Returns the work that it has waited for, if there was any. It leaves any fault for a later
+    /// wait.
     fn wait_for_copies(&self) -> Result<Option<Ticket>> {
         let (queue, mut in_flight) = (&self.span.stream.0, lock(&self.in_flight));
         let marker = match &*in_flight {

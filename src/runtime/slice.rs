@@ -121,7 +121,8 @@ impl<T: Pod> DeviceSlice<T> {
         &self.1[0]
     }
 
-    /// For hipprim's own calls, whose work the stream knows of.
+    /// The address for hipprim's own calls. The stream knows of their work, so the memory can still
+    /// be reused.
     pub(crate) fn address(&self) -> *mut c_void {
         self.span().address
     }

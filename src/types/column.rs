@@ -33,7 +33,7 @@ use crate::runtime::slice::{DeviceSlice, Span};
 /// ```
 #[derive(Clone, Copy)]
 pub struct Column<'a> {
-    /// Its keys or offsets. None for one that only stands for its type.
+    /// The column's keys or offsets. It is None for a column that only stands for its type.
     pub(crate) items: Option<&'a Span>,
     pub(crate) kind: Kind<'a>,
     pub(crate) nulls: Option<Nulls<'a>>,
@@ -53,17 +53,17 @@ pub(crate) struct Nulls<'a> {
 }
 
 impl<'a> Column<'a> {
-    /// Least first.
+    /// A column of keys, with the least first.
     pub fn ascending<K: SortKey>(keys: &'a DeviceSlice<K>) -> Self {
         Self::ordered_by(keys, &Order::Ascending)
     }
 
-    /// Greatest first.
+    /// A column of keys, with the greatest first.
     pub fn descending<K: SortKey>(keys: &'a DeviceSlice<K>) -> Self {
         Self::ordered_by(keys, &Order::Descending)
     }
 
-    /// In the order of any [`Comparator`].
+    /// A column of keys, in the order of any [`Comparator`].
     pub fn ordered_by<K: Pod>(keys: &'a DeviceSlice<K>, order: &'a impl Comparator<K>) -> Self {
         Self { items: Some(keys.span()), ..Self::of_type(order) }
     }

@@ -81,7 +81,7 @@ pub unsafe trait Equality<K: Pod> {
     note = "mark a method with `#[map]` in a `#[hipprim::functors]` module"
 )]
 pub unsafe trait Map<T: Pod> {
-    /// What it makes.
+    /// The type of the items that it makes.
     type Output: Pod;
 
     #[doc(hidden)]
@@ -98,7 +98,7 @@ pub unsafe trait Map<T: Pod> {
     note = "mark a method with `#[map]` in a `#[hipprim::functors]` module"
 )]
 pub unsafe trait ZipMap<A: Pod, B: Pod> {
-    /// What it makes.
+    /// The type of the items that it makes.
     type Output: Pod;
 
     #[doc(hidden)]

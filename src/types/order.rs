@@ -10,10 +10,10 @@ use super::key::Key;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Order {
-    /// Least first.
+    /// The least key comes first.
     #[default]
     Ascending,
-    /// Greatest first.
+    /// The greatest key comes first.
     Descending,
 }
 

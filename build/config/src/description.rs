@@ -68,7 +68,7 @@ pub struct Functor {
     pub name: String,
     /// The items that it is for.
     pub item: Type,
-    /// A zip's other items.
+    /// The second input of a map that takes two.
     pub second_item: Option<Type>,
     /// What an operator or a map gives. For other roles it is the item.
     pub operand: Type,

@@ -50,7 +50,8 @@ pub(super) enum Blank {
 pub(super) struct Translated {
     pub(super) text: String,
     pub(super) calls: Vec<(Callee, Span)>,
-    /// Of all the arrays and structs that it makes, were none to share room.
+    /// The bytes of all the arrays and structs that the function makes, if none of them shared
+    /// room.
     pub(super) frame_bytes: usize,
     pub(super) name_span: Span,
     pub(super) unless_ord: Vec<UnlessOrd>,
@@ -63,11 +64,11 @@ pub(super) struct Body<'a> {
     pub(super) items: &'a Items<'a>,
     pub(super) functions: &'a [Function<'a>],
     struct_sizes: &'a [usize],
-    /// What `Self` means.
+    /// The struct that `Self` stands for.
     pub(super) owner: Option<usize>,
     pub(super) result: Type,
     pub(super) types: Inference,
-    /// Those in scope, the innermost last.
+    /// The variables in scope, with the innermost last.
     pub(super) variables: Vec<(String, Value)>,
     /// The C++ name of `self`, if that is a reference.
     pub(super) borrowed_self: Option<String>,
@@ -77,7 +78,7 @@ pub(super) struct Body<'a> {
     pub(super) diverges: bool,
     pub(super) loops: usize,
     pub(super) depth: usize,
-    /// Of the expression being read.
+    /// Where the expression that is being read lies in the source.
     pub(super) span: Span,
     text: String,
     blanks: Vec<(Blank, Span)>,

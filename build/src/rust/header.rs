@@ -40,7 +40,8 @@ struct Header<'a> {
     text: String,
     /// Of the structs that have been written.
     layouts: Vec<Option<Layout>>,
-    /// Each with the bytes of its frame, and of the deepest calls that it makes.
+    /// The functions written so far. Each has the bytes of its frame, with those of its deepest
+    /// calls.
     written: Vec<(Callee, usize)>,
     unless_ord: Vec<UnlessOrd>,
 }

@@ -94,7 +94,7 @@ impl Inference {
         }
     }
 
-    /// For messages.
+    /// Names a type as an error message should.
     pub(super) fn describe(&self, of: &Type) -> String {
         match (self.resolve(of), self.class(of)) {
             (Type::Variable(_), Class::Integer) => "an integer".into(),

@@ -99,7 +99,7 @@ impl Body<'_> {
             .compute(of, if is_negated || has_sign { format!("rust::neg({code})") } else { code }))
     }
 
-    /// For `u32::MAX`, `f32::NAN`, `std::f64::consts::PI` and their kin.
+    /// Translates `u32::MAX`, `f32::NAN`, `std::f64::consts::PI` and their kin.
     pub(super) fn number_constant(&mut self, words: &[String]) -> Option<Value> {
         let words: Vec<&str> = words.iter().map(String::as_str).collect();
         let (of, name) = match words[..] {

@@ -6,9 +6,9 @@ use super::types::Type;
 /// A parameter's or a result's type.
 #[derive(Clone, Copy)]
 pub(super) enum Slot {
-    /// The receiver's.
+    /// The receiver's own type.
     Same,
-    /// The same behind a `&`.
+    /// A reference to the receiver's type.
     Borrowed,
     /// The unsigned integer of its size.
     Unsigned,

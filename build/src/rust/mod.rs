@@ -48,12 +48,13 @@ pub(crate) struct Translation {
     pub(crate) fingerprint: String,
     pub(crate) header: String,
     pub(crate) functors: Vec<Functor>,
-    /// Their Rust names. None has padding, or a field that cannot hold all bits.
+    /// The Rust names of the module's structs. None has padding, or a field that cannot hold all
+    /// bits.
     pub(crate) structs: Vec<String>,
     pub(crate) unless_ord: Vec<UnlessOrd>,
 }
 
-/// Each of a source file's modules.
+/// Translates each marked module of a source file.
 pub(crate) fn translate(source: &str) -> Result<Vec<Translation>> {
     // syn recurses, so it gets room for the longest run of tokens that `find` lets through.
     const STACK_BYTES: usize = 512 << 20;

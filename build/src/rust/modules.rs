@@ -6,7 +6,7 @@ use proc_macro2::{Delimiter, Group, LexError, TokenStream, TokenTree};
 
 use super::{Refusal, Result, refuse};
 
-/// Of brackets, and of expressions.
+/// How deep brackets and expressions may nest.
 pub(super) const MAX_DEPTH: usize = 64;
 
 /// Tokens such as `-` nest without brackets, but never across a `;`.
@@ -36,7 +36,7 @@ fn hash(tokens: TokenStream, hasher: &mut DefaultHasher) {
     }
 }
 
-/// Those outside any further brackets.
+/// The words of a group that lie outside any further brackets.
 fn words(group: &Group) -> Vec<String> {
     let word = |token| {
         if let TokenTree::Group(_) = token { "()".into() } else { TokenTree::to_string(&token) }

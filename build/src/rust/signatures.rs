@@ -15,7 +15,7 @@ pub(super) struct Function<'a> {
     pub(super) owner: Option<usize>,
     pub(super) signature: &'a Signature,
     pub(super) body: &'a Block,
-    /// With no pattern for `self`.
+    /// Each parameter's pattern and type. `self` has no pattern.
     pub(super) parameters: Vec<(Option<&'a Pat>, Type)>,
     pub(super) result: Type,
     pub(super) role: Option<Role>,

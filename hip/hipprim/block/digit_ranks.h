@@ -67,7 +67,7 @@ public:
         return {first, count};
     }
 
-    // Needs `add_up_waves`. Added to a rank in this wave, it gives the place in the tile.
+    // Call this after `add_up_waves`. Added to a rank in this wave, it gives the place in the tile.
     HIPPRIM_FN unsigned first_of_wave(unsigned digit) const {
         return counters[wave_index()][digit].lanes[0];
     }

@@ -42,7 +42,8 @@ public:
     HIPPRIM_FN unsigned total() const { return before_wave(waves); }
     HIPPRIM_FN unsigned operator[](unsigned rank) const { return positions[padded(rank)]; }
 
-    // Needs only `record`. There must be a mark, and one whole wave must call it.
+    // The last marked position, known after `record`. There must be a mark, and one whole wave must
+    // call this.
     HIPPRIM_FN unsigned last() const {
         unsigned wave = waves - 1;
         while (in_wave[wave] == 0) --wave;
@@ -51,7 +52,8 @@ public:
         return thread * items + highest_bit(u32(bits[thread]));
     }
 
-    // Needs only `record`. Every other thread has a `before` to write.
+    // Writes the tile's marks, after `record`. Every second thread also writes the count before
+    // them.
     HIPPRIM_FN void write(hipprim_run_marks* tile, u64 before_tile) const {
         static_assert(items == 32);
         tile[thread_index() / 2].bits[thread_index() % 2] = bits[thread_index()];
@@ -59,10 +61,10 @@ public:
             tile[thread_index() / 2].before = before_tile + before_thread();
     }
 
-    // In place of `list`.
+    // Takes the place of `list` where only `marks_through` is wanted.
     HIPPRIM_FN void count_marks() { marks_before[thread_index()] = u16(before_thread()); }
 
-    // Needs `count_marks`.
+    // The number of marks up to and including `position`. Call this after `count_marks`.
     HIPPRIM_FN unsigned marks_through(unsigned position) const {
         const unsigned thread = position / items;
         return marks_before[thread] + count_bits(u32(bits[thread]) << (31 - position % items));

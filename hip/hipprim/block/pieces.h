@@ -50,7 +50,7 @@ public:
     // Where each widened piece starts, and where its own first item lies.
     unsigned slots[most + 1], firsts[most];
     unsigned counts_before[most + 1];
-    // In the longest piece.
+    // The rows that the longest piece fills.
     unsigned most_rows;
 };
 

@@ -6,8 +6,8 @@
 
 HIPPRIM_BEGIN
 
-// Those at `place(0)`, `place(1)` and so on, all in flight at once. A negative one comes out at
-// 2^63 or more.
+// Loads the indices at `place(0)`, `place(1)` and so on, all in flight at once. A negative one
+// comes out at 2^63 or more.
 template <unsigned Count, class Place>
 HIPPRIM_FN void load_indices(const hipprim_indices& indices, u64 (&found)[Count], Place place) {
     if (indices.bytes == 8) {

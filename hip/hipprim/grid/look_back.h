@@ -57,8 +57,8 @@ public:
         });
     }
 
-    // For a MonotoneSum. Siblings are added one by one, so that each starts where the last one's
-    // outputs ended. `note` is told each level's carry, from the lowest up.
+    // This is the exchange for a MonotoneSum. Siblings are added one by one, so that each starts
+    // where the last one's outputs ended. `note` is told each level's carry, from the lowest up.
     template <class Note>
     HIPPRIM_FN void exchange_by_level(u32 tile, Fold<T> node_fold, Note note) const {
         climb(tile, node_fold, Sum(), true, [&](T value, unsigned first, unsigned end) {

@@ -184,7 +184,7 @@ HIPPRIM_FN void bulk_store_wait() {
     HIPPRIM_SM90("cp.async.bulk.commit_group; cp.async.bulk.wait_group.read 0;" : :);
 }
 
-// A multiprocessor's, and what it keeps of that for each block.
+// The shared memory of a multiprocessor, and what it keeps of that for each block.
 constexpr unsigned shared_capacity = 228 << 10, shared_reserved = 1024;
 
 // What a launch asks for. Shaped like AMD, that is just enough to keep one more block out.

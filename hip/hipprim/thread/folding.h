@@ -6,7 +6,7 @@
 
 HIPPRIM_BEGIN
 
-// A launch's `functor` and `extra`.
+// An operator and the `init` of its call. They come from a launch's `functor` and `extra`.
 template <class Op, class Output>
 struct OperatorAndInit {
     Op op;

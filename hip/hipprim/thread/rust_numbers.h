@@ -29,7 +29,8 @@ HIPPRIM_FN auto wrapping(T number) {
     return std::conditional_t<(sizeof(T) < 4), u32, Unsigned<T>>(Unsigned<T>(number));
 }
 
-// The way back. Any of the three operations can turn out to be a negation, so all stay in 32 bits.
+// Cuts a wide result back to T. Any of the three operations can turn out to be a negation, so all
+// stay in 32 bits.
 template <class T, class Wide>
 HIPPRIM_FN T wrapped(Wide number) {
     if constexpr (loses_16_bit_wrap && sizeof(T) == 2) number = recomputed(number);

@@ -39,7 +39,7 @@ HIPPRIM_FN bool is_aligned(const void* address, unsigned bytes) {
     return reinterpret_cast<uintptr_t>(address) % bytes == 0;
 }
 
-// For an address known to be a multiple of `Bytes`.
+// The address must be a multiple of `Bytes`.
 template <class T, unsigned Bytes = widest_word<T>>
 HIPPRIM_FN T load_aligned(const void* from) {
     Array<Word<Bytes>, sizeof(T) / Bytes> words;

@@ -48,7 +48,8 @@ HIPPRIM_FN T rotate_up(const T& value) {
     return shuffle(value, (lane_index() + wave_size - 1) % wave_size);
 }
 
-// The same for rows that follow on from each other: lane 0 gets the last lane's `in_row_before`.
+// The item of the lane before, in rows that follow on from each other: lane 0 gets the last lane's
+// `in_row_before`.
 template <class T>
 HIPPRIM_FN T from_lane_before(const T& in_row, const T& in_row_before) {
     return rotate_up(choose(lane_index() == wave_size - 1, in_row_before, in_row));

@@ -248,7 +248,7 @@ impl<'s, E, L> ScanByKey<'s, E, L> {
         ScanPlan::new(op, Sizes { key, value }, len, arch, self.options.config)
     }
 
-    /// For a scan, or else for numbering the segments.
+    /// One layout serves both a scan and `segment_ids`.
     fn lay_out<K: Pod>(
         &self,
         plan: &ScanPlan,

@@ -67,7 +67,7 @@ pub struct Transform<L = ()> {
 }
 
 impl Transform {
-    /// For all the items.
+    /// Makes the options for a map of all the items.
     pub fn new() -> Self {
         Self::default()
     }

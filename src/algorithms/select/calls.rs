@@ -189,7 +189,7 @@ impl<L> Select<'_, L> {
         Ok(lay_out(len, 0, arch)?.0)
     }
 
-    /// The same for those with a predicate, which adds a byte an item.
+    /// The scratch for the forms with a predicate, which need one more byte for each item.
     pub fn predicate_layout(&self, len: usize, arch: &Arch) -> Result<Layout> {
         Ok(lay_out(len, len, arch)?.0)
     }

@@ -28,7 +28,7 @@ use crate::types::length::Length;
 pub(crate) struct Compaction {
     shape: Shape,
     tiles: usize,
-    /// Enough for this length and every shorter one.
+    /// The words of run marks to make room for, which is enough for every shorter length too.
     mark_words: usize,
     look_back: LookBack,
 }
@@ -60,7 +60,7 @@ pub(crate) fn marked_by(marks: hipprim_key_column, length: Length) -> hipprim_co
     }
 }
 
-/// The same for marks that start runs, as the first item always does.
+/// Parameters for marks that start runs. The first item always starts one.
 pub(crate) fn runs_of(heads: hipprim_key_column, length: Length) -> hipprim_compact_params {
     hipprim_compact_params { marks_first: 1, ..marked_by(heads, length) }
 }
@@ -120,7 +120,7 @@ impl Compaction {
         })
     }
 
-    /// Room for the `ranked` output.
+    /// Makes room for the `ranked` output, which tells a reduction where the runs start.
     pub(crate) fn lay_out_marks(&self, parts: &mut LayoutBuilder) -> Slot {
         parts.array("run marks", self.mark_words, size_of::<hipprim_run_marks>())
     }

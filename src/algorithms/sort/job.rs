@@ -33,12 +33,12 @@ impl Arrays {
         Self { values_in, values_out, ..self }
     }
 
-    /// For a sort of `keys` in place.
+    /// The arrays of a sort in place.
     pub(crate) fn in_place(keys: *mut c_void, values: *mut c_void) -> Self {
         Self::keys(keys, keys).values(values, values)
     }
 
-    /// For an argsort.
+    /// The arrays of an argsort, which drops the keys and makes its own values.
     pub(crate) fn ranking(keys: *const c_void, indices: *mut c_void) -> Self {
         Self::keys(keys, ptr::null_mut()).values(ptr::null(), indices)
     }

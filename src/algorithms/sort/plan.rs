@@ -36,7 +36,7 @@ pub(crate) enum Payload {
 /// How the caller wants it sorted.
 #[derive(Clone, Copy)]
 pub(crate) enum Method {
-    /// With this config, or else the table's.
+    /// By merging, with this config or else the table's.
     Merge(Option<MergeSortConfig>),
     /// By counting, if the order allows, from this length or else from where that pays.
     Fastest(Option<usize>),
@@ -99,7 +99,7 @@ impl<'a> SortRequest<'a> {
         Configs::new(&self.order, arch, self.sizes().0).or_chosen(chosen)
     }
 
-    /// Also checks the config and the index type.
+    /// Makes room for the sort in the scratch, and checks its config and index type.
     pub(crate) fn plan(self, parts: &mut LayoutBuilder, arch: &'a Arch) -> Result<SortPlan<'a>> {
         let (Self { order, len, .. }, (moved, gathered), configs) =
             (self, self.sizes(), self.configs(arch));

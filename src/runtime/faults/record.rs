@@ -24,9 +24,10 @@ static SPARE_SLOTS: Mutex<Vec<(Device, Slot)>> = Mutex::new(Vec::new());
 /// Neither part is ever freed, as a graph may write them long after its stream has gone.
 #[derive(Clone, Copy)]
 struct Slot {
-    /// In device memory. It is not 0 once a kernel has taken the right to write the words.
+    /// This word lies in device memory. It is not 0 once a kernel has taken the right to write the
+    /// others.
     claim: *mut u64,
-    /// In pinned memory, so that a wait needs no copy to read them.
+    /// These lie in pinned memory, so that a wait needs no copy to read them.
     words: &'static [AtomicU64; WORDS],
 }
 

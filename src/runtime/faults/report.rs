@@ -6,7 +6,8 @@ use crate::error::Error;
 use crate::runtime::pool::lock;
 use crate::sys::abi::*;
 
-/// A call's name, and that of an operand or a functor. Kernels know a site by its place here.
+/// Each site is the name of a call, and of an operand or a functor. Kernels know a site by its
+/// place here.
 static SITES: Mutex<Vec<(&str, &str)>> = Mutex::new(Vec::new());
 
 pub(super) fn site_number(call: &'static str, subject: &'static str) -> u32 {

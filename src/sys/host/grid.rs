@@ -42,7 +42,7 @@ impl Grid<'_> {
     }
 }
 
-/// `hipprim_launch::run_on_host`.
+/// Runs a kernel's blocks. This is what `hipprim_launch::run_on_host` points to.
 ///
 /// # Safety
 ///

@@ -10,8 +10,8 @@ use corosensei::stack::DefaultStack;
 /// touched cost nothing.
 const STACK_BYTES: usize = 512 << 10;
 
-/// The largest block's. With these made first, any later launch can run if it waits, so none fails
-/// in the middle of a sort.
+/// The largest block needs this many. With these made first, any later launch can run if it waits,
+/// so none fails in the middle of a sort.
 const LEAST_STACKS: usize = 1024;
 const MOST_STACKS: usize = 4096;
 

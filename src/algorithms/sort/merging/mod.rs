@@ -217,7 +217,8 @@ impl Launches<'_> {
         (tiles.div_ceil(tiles_per_wave * waves_per_block as usize), params)
     }
 
-    /// With a ring of stages, only as many blocks as fit on the device at once.
+    /// A block with several stages takes many tiles, so only as many are launched as fit on the
+    /// device at once.
     fn merge_blocks(&self, tiles: usize) -> usize {
         let (config, device) = (&self.kernels.config, self.job.call.device());
         if config.stages == 1 {

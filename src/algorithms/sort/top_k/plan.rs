@@ -253,7 +253,7 @@ impl<'a> TopPlan<'a> {
             word_bytes: words.word_bytes,
             words_per_item: words.words_per_item as u32,
         };
-        // In the order of `hipprim_top_lengths`.
+        // The words are numbered as the fields of `hipprim_top_lengths` are.
         let [of_bests, of_chosen, of_candidates] =
             [(0, &groups.rank_bests), (1, &groups.sort_chosen), (2, &self.rank_keys)].map(
                 |(word, step)| {

@@ -9,7 +9,7 @@ use crate::shape::Shape;
 pub(super) const DESCRIPTION: Description =
     Description { folder: "fold/scan", configs: &[AnyConfig::of::<ScanByKeyConfig>()], instances };
 
-/// An operator's kernel.
+/// The kernel that an operator has for this config.
 pub fn scan(config: &ScanByKeyConfig) -> Shape {
     let ScanByKeyConfig { block_size, items_per_thread, load, store, algorithm, .. } = *config;
     Shape::new(

@@ -10,7 +10,6 @@ HIPPRIM_BEGIN
 template <class Shape>
 struct Permute : Shape {
     using Params = hipprim_permute_params;
-    using Functor = Nothing;
     static constexpr u64 nowhere = ~u64(0);
 
     // The word that a thread moves in one turn.
@@ -85,7 +84,6 @@ struct Permute : Shape {
 template <class Shape>
 struct PickWinners : Shape {
     using Params = hipprim_permute_params;
-    using Functor = Nothing;
 
     HIPPRIM_FN static void run(const Params& params, Nothing, Nothing&, GridPosition grid) {
         void* const winners = const_cast<void*>(params.winners.items);

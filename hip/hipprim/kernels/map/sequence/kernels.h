@@ -9,7 +9,6 @@ HIPPRIM_BEGIN
 template <class Shape>
 struct Sequence : Shape {
     using Params = hipprim_sequence_params;
-    using Functor = Nothing;
 
     HIPPRIM_FN static void run(const Params& params, Nothing, Nothing&, GridPosition grid) {
         Shape::for_each_index(grid, length_of(params.length),

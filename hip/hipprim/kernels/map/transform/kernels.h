@@ -7,7 +7,8 @@
 
 HIPPRIM_BEGIN
 
-// Like UserFunctor. A predicate's result is a byte.
+// Wraps a user's map or predicate, as UserFunctor wraps the other kinds. A predicate's result is a
+// byte.
 template <class Functor, class Result>
 struct UserMap {
     using Output = std::conditional_t<std::is_same_v<Result, bool>, u8, Result>;

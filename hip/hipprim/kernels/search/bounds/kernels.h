@@ -17,7 +17,6 @@ HIPPRIM_FN u64 level_start(const hipprim_sorted_keys& sorted, unsigned level) {
 // A thread for each key of the lowest level, which copies it to the higher ones that have it too.
 struct TakeSamples : Untiled {
     using Params = hipprim_take_samples_params;
-    using Functor = Nothing;
 
     HIPPRIM_FN static void run(const Params& params, Nothing, Shared&, GridPosition grid) {
         const hipprim_sorted_keys& sorted = params.sorted;

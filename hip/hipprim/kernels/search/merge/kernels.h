@@ -121,11 +121,11 @@ struct MergeTwo {
     }
 };
 
-// For keys too large for a tile: with tiles of one item, the splits say it all.
+// Merges keys that are too large for a tile. Each tile is then one item, so its split says where it
+// comes from.
 template <class Shape>
 struct Interleave : Shape {
     using Params = hipprim_merge_two_params;
-    using Functor = Nothing;
 
     HIPPRIM_FN static void run(const Params& params, Nothing, Nothing&, GridPosition grid) {
         const u64 end = lesser<u64>((grid.block + 1) * Shape::tile, params.tiles);

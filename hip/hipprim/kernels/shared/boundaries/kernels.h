@@ -11,7 +11,6 @@ HIPPRIM_BEGIN
 // A thread for each tile and one more, if any are wanted, and then the checking blocks.
 struct CountBoundaries : Untiled {
     using Params = hipprim_count_boundaries_params;
-    using Functor = Nothing;
     using Shared = OffsetsCheck::Shared;
 
     HIPPRIM_FN static void run(const Params& params, Nothing, Shared& shared, GridPosition grid) {

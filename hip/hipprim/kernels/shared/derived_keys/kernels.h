@@ -12,14 +12,9 @@ HIPPRIM_BEGIN
 template <class Shape>
 struct PackFields : Shape {
     using Params = hipprim_fields_params;
-    using Functor = Nothing;
 
     HIPPRIM_FN static void run(const Params& params, Nothing, Nothing&, GridPosition grid) {
-        const u64 len = length_of(params.length);
-        HIPPRIM_NO_UNROLL
-        for (unsigned turn = 0; turn < Shape::turns; ++turn) {
-            const u64 row = grid.block * Shape::tile + Shape::offset_in_tile(turn);
-            if (row >= len) return;
+        Shape::for_each_in_turn(grid, length_of(params.length), [&](u64 row) {
             // The first field ends up highest.
             u128 packed = 0;
             unsigned spare_bits = 128;
@@ -33,7 +28,7 @@ struct PackFields : Shape {
                 write_piece(params, row, packed << spare_bits);
             else
                 write_number(params, row, packed);
-        }
+        });
     }
 
     HIPPRIM_FN static void write_number(const Params& params, u64 row, u128 packed) {
@@ -66,14 +61,9 @@ struct PackFields : Shape {
 template <class Shape>
 struct MarkUnequal : Shape {
     using Params = hipprim_fields_params;
-    using Functor = Nothing;
 
     HIPPRIM_FN static void run(const Params& params, Nothing, Nothing&, GridPosition grid) {
-        const u64 len = length_of(params.length);
-        HIPPRIM_NO_UNROLL
-        for (unsigned turn = 0; turn < Shape::turns; ++turn) {
-            const u64 row = grid.block * Shape::tile + Shape::offset_in_tile(turn);
-            if (row >= len) return;
+        Shape::for_each_in_turn(grid, length_of(params.length), [&](u64 row) {
             bool differs = false;
             HIPPRIM_NO_UNROLL
             for (unsigned which = 0; which < params.field_count && row > 0; ++which) {
@@ -84,7 +74,7 @@ struct MarkUnequal : Shape {
                 differs |= is_nan || rank_of(field, bits[0]) != rank_of(field, bits[1]);
             }
             if (differs || params.is_first) static_cast<u8*>(params.output)[row] = differs;
-        }
+        });
     }
 };
 

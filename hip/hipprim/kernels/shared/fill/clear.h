@@ -9,7 +9,6 @@ HIPPRIM_BEGIN
 template <class Shape>
 struct Clear : Shape {
     using Params = hipprim_clear_params;
-    using Functor = Nothing;
 
     HIPPRIM_FN static void run(const Params& params, Nothing, Nothing&, GridPosition grid) {
         Shape::for_each_index(grid, params.words, [&](u64 index) { params.output[index] = 0; });

@@ -9,7 +9,6 @@ HIPPRIM_BEGIN
 template <class Shape>
 struct Repeat : Shape {
     using Params = hipprim_repeat_params;
-    using Functor = Nothing;
 
     // A block's stretch is a whole number of strides, and a stride a whole number of items, so all
     // the words that a thread writes are the same.

@@ -31,7 +31,6 @@ HIPPRIM_FN Array<u64, Count> pack_fields(const hipprim_row_keys_params& params,
 template <class Shape>
 struct MakeRowKeys : Shape {
     using Params = hipprim_row_keys_params;
-    using Functor = Nothing;
 
     HIPPRIM_FN static void run(const Params& params, Nothing, Nothing&, GridPosition grid) {
         const u64 len = length_of(params.length), first = grid.block * Shape::tile;
@@ -66,15 +65,10 @@ struct MakeRowKeys : Shape {
 template <class Shape>
 struct MarkRowChanges : Shape {
     using Params = hipprim_row_keys_params;
-    using Functor = Nothing;
 
     HIPPRIM_FN static void run(const Params& params, Nothing, Nothing&, GridPosition grid) {
-        const u64 len = length_of(params.length);
-        HIPPRIM_NO_UNROLL
-        for (unsigned turn = 0; turn < Shape::turns; ++turn) {
-            const u64 row = grid.block * Shape::tile + Shape::offset_in_tile(turn),
-                      rows[] = {row - (row > 0), row};
-            if (row >= len) return;
+        Shape::for_each_in_turn(grid, length_of(params.length), [&](u64 row) {
+            const u64 rows[] = {row - (row > 0), row};
             if (!params.field_count) check_row(params.strings, row, params.faults);
             const auto keys = pack_fields(params, rows);
             const auto string = [&](u64 at) {
@@ -83,7 +77,7 @@ struct MarkRowChanges : Shape {
             const bool changes = params.field_count ? keys[0] != keys[1]
                                                     : compare(string(rows[0]), string(row), 0) != 0;
             if (changes || !params.keeps_marks) static_cast<u8*>(params.output)[row] = changes;
-        }
+        });
     }
 };
 

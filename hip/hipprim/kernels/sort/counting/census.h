@@ -109,7 +109,6 @@ struct ChoosePasses {
 template <class Key>
 struct FindBuckets : Untiled {
     using Params = hipprim_count_params;
-    using Functor = Nothing;
 
     HIPPRIM_FN static void run(const Params& params, Nothing, Shared&, GridPosition grid) {
         const hipprim_census& census = *params.census;

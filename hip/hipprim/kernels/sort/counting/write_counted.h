@@ -9,7 +9,6 @@ HIPPRIM_BEGIN
 template <class Shape>
 struct WriteCounted : Shape {
     using Params = hipprim_count_params;
-    using Functor = Nothing;
 
     HIPPRIM_FN static void run(const Params& params, Nothing, Nothing&, GridPosition grid) {
         const u64* const starts = params.census->counts[0];

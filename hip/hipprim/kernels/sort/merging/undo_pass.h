@@ -9,7 +9,6 @@ HIPPRIM_BEGIN
 
 struct UndoPass : Untiled {
     using Params = hipprim_undo_pass_params;
-    using Functor = Nothing;
 
     HIPPRIM_FN static void run(const Params& params, Nothing, Shared&, GridPosition grid) {
         const SortStep step(params.io);

@@ -34,7 +34,7 @@ HIPPRIM_FN void list_long_segment(const hipprim_segment_sort_params& params, u64
         params.long_tiles[entry + index] = {start, len, u32(index), levels};
 }
 
-// None if no segment needs this pass.
+// The number of tiles of long segments, or 0 if no segment needs this pass.
 HIPPRIM_FN u64 long_tiles_in_pass(const hipprim_segment_sort_params& params) {
     const hipprim_long_segments* const listed = params.long_segments;
     if (!listed || !listed->needs_pass[params.passes_after]) return 0;

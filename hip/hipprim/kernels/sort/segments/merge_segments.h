@@ -103,7 +103,6 @@ struct MergeSegments {
 // lost items.
 struct UndoSegments : Untiled {
     using Params = hipprim_segment_sort_params;
-    using Functor = Nothing;
 
     HIPPRIM_FN static void run(const Params& params, Nothing, Shared&, GridPosition grid) {
         const u64 tiles = params.long_segments->contradicted ? long_tiles_in_pass(params) : 0;

@@ -13,7 +13,6 @@ HIPPRIM_BEGIN
 // not fit. The blocks that check the offsets come last.
 struct PackSegments : Untiled {
     using Params = hipprim_segment_sort_params;
-    using Functor = Nothing;
     using Shared = OffsetsCheck::Shared;
 
     HIPPRIM_FN static void run(const Params& params, Nothing, Shared& shared, GridPosition grid) {

@@ -64,7 +64,7 @@ struct BestOfGroups : Untiled {
     }
 };
 
-// For the kernels that move keys of any type, with a thread for each.
+// Lets one thread copy a key of any type.
 HIPPRIM_FN void copy_item(void* to, u64 place, const void* from, u64 index, unsigned word_bytes,
                           unsigned words) {
     with_word(word_bytes, [&](auto zero) {
@@ -77,7 +77,6 @@ HIPPRIM_FN void copy_item(void* to, u64 place, const void* from, u64 index, unsi
 
 struct GatherGroups : Untiled {
     using Params = hipprim_groups_params;
-    using Functor = Nothing;
 
     HIPPRIM_FN static void run(const Params& params, Nothing, Shared&, GridPosition grid) {
         const u64 place = grid.block * max_threads + thread_index(), len = length_of(params.length);
@@ -101,7 +100,6 @@ struct GatherGroups : Untiled {
 // A thread for each place in the output.
 struct TakeFirst : Untiled {
     using Params = hipprim_take_first_params;
-    using Functor = Nothing;
 
     HIPPRIM_FN static void run(const Params& params, Nothing, Shared&, GridPosition grid) {
         const Segments segments(params.segments, length_of(params.length));
