@@ -42,14 +42,14 @@ fn group_by(a: &[i64], b: &[i64], values: &[f64]) -> hipprim::Result<Vec<Group>>
     let stream = Device::preferred()?.stream()?;
     let (a, b, values) = (stream.upload(a)?, stream.upload(b)?, stream.upload(values)?);
 
-    let mut rows = stream.zeros::<u64>(a.len())?;
+    let mut rows = stream.buffer::<u64>(a.len())?;
     hipprim::argsort_columns(&stream, &[Column::ascending(&a), Column::ascending(&b)], &mut rows)?;
     let (a, b, values) = (gathered(&a, &rows)?, gathered(&b, &rows)?, gathered(&values, &rows)?);
 
     let offsets: Buffer<u64> =
         hipprim::segment_offsets(&stream, &[Column::ascending(&a), Column::ascending(&b)])?;
     let (groups, starts) = (Segments::from_offsets(&offsets), offsets.slice(..offsets.len() - 1));
-    let (mut sums, mut maxima) = (stream.zeros(starts.len())?, stream.zeros(starts.len())?);
+    let (mut sums, mut maxima) = (stream.buffer(starts.len())?, stream.buffer(starts.len())?);
     hipprim::segmented_reduce(&stream, groups, &values, &mut sums, 0.0, op::Sum)?;
     // `Max` ignores NaN, so as `init` it is what only a group with no number gives.
     hipprim::segmented_reduce(&stream, groups, &values, &mut maxima, f64::NAN, op::Max)?;
@@ -66,7 +66,7 @@ fn gathered<T: Pod>(
     source: &DeviceSlice<T>,
     indices: &DeviceSlice<u64>,
 ) -> hipprim::Result<Buffer<T>> {
-    let mut output = source.stream().zeros(indices.len())?;
+    let mut output = source.stream().buffer(indices.len())?;
     hipprim::gather(source.stream(), source, indices, &mut output).map(|()| output)
 }
 

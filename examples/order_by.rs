@@ -60,7 +60,7 @@ fn order_by(
         Column::descending(&values).nulls_last(&validity, 0),
         Column::ascending(&numbers),
     ];
-    let mut rows = stream.zeros(texts.len())?;
+    let mut rows = stream.buffer(texts.len())?;
     hipprim::argsort_columns(&stream, &columns, &mut rows)?;
     rows.to_vec()
 }

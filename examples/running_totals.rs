@@ -68,9 +68,9 @@ fn running_totals(table: &Table) -> Result<(Vec<u64>, Vec<f64>)> {
     let stream = Device::preferred()?.stream()?;
     let len = table.keys.len();
     let (mut keys, values) = (stream.upload(&table.keys)?, stream.upload(&table.values)?);
-    let mut rows = stream.zeros::<u64>(len)?;
+    let mut rows = stream.buffer::<u64>(len)?;
     hipprim::sequence(&stream, &mut rows)?;
-    let (mut sorted_values, mut totals) = (stream.zeros(len)?, stream.zeros(len)?);
+    let (mut sorted_values, mut totals) = (stream.buffer(len)?, stream.buffer(len)?);
 
     let start = stream.record()?;
     hipprim::merge_sort_pairs(&stream, &mut keys, &mut rows)?;

@@ -6,7 +6,7 @@ use std::ptr;
 
 use bytemuck::Pod;
 use hipprim::{Comparator, Equality, MergeSort, Operator, Order, ScanByKey, Stream, op};
-use hipprim_bench::cases;
+use hipprim_bench::algorithms::cases_for;
 use hipprim_bench::inputs::{ByBoth, TwoFields};
 use hipprim_bench::peer::{Arrays, Peer};
 use hipprim_bench::workload::Contender;
@@ -178,13 +178,13 @@ fn scans_with_a_users_equality_and_operator() {
 #[test]
 fn the_other_calls_on_the_benchmarks_inputs() {
     let stream = stream();
-    let mut cases = cases::for_device(stream.device());
+    let mut cases = cases_for(stream.device());
     cases.retain(|case| {
         case.len == 1 << 16 && !case.name.starts_with("sort/") && !case.name.starts_with("scan/")
     });
     cases.retain(|case| case.contenders(stream.device()).contains(&Contender::Peer));
     assert!(cases.len() >= 37, "only {} cases have a peer", cases.len());
     for case in cases {
-        case.checked(&stream).unwrap();
+        case.checked(stream.device()).unwrap();
     }
 }

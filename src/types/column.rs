@@ -25,7 +25,7 @@ use crate::runtime::slice::{DeviceSlice, Span};
 /// let stream = Device::preferred()?.stream()?;
 /// // "pear", null and "fig"
 /// let (offsets, bytes) = (stream.upload(&[0i32, 4, 4, 7])?, stream.upload(b"pearfig")?);
-/// let (validity, mut rows) = (stream.upload(&[0b101u8])?, stream.zeros::<u32>(3)?);
+/// let (validity, mut rows) = (stream.upload(&[0b101u8])?, stream.buffer::<u32>(3)?);
 /// let fruit = Column::strings(&offsets, &bytes, Order::Ascending).nulls_last(&validity, 0);
 /// hipprim::argsort_columns(&stream, &[fruit], &mut rows)?;
 /// assert_eq!(rows.to_vec()?, [2, 0, 1]);

@@ -16,7 +16,7 @@ use crate::types::length::Length;
 ///
 /// let stream = Device::preferred()?.stream()?;
 /// let (values, offsets) = (stream.upload(&[1, 2, 3, 4, 5])?, stream.upload(&[0u32, 3, 3, 5])?);
-/// let mut sums = stream.zeros(3)?;
+/// let mut sums = stream.buffer(3)?;
 /// hipprim::segmented_reduce(&stream, Segments::from_offsets(&offsets), &values, &mut sums, 0, op::Sum)?;
 /// assert_eq!(sums.to_vec()?, [6, 0, 9]);
 /// hipprim::segmented_reduce(&stream, Segments::of_len(2), &values, &mut sums, 0, op::Sum)?;

@@ -29,20 +29,20 @@ impl Frame {
             Sort::new().layout::<f32, u32>(len, arch)?,
             Search::new().layout::<f32>(len, layer_depths.len(), arch)?,
         ];
-        let mut sprites = stream.zeros(len)?;
+        let mut sprites = stream.buffer(len)?;
         hipprim::sequence(stream, &mut sprites)?;
         Ok(Self {
-            positions: stream.zeros(len)?,
-            depths: stream.zeros(len)?,
-            is_visible: stream.zeros(len)?,
-            drawn: stream.zeros(len)?,
-            layer_starts: stream.zeros(layer_depths.len())?,
+            positions: stream.buffer(len)?,
+            depths: stream.buffer(len)?,
+            is_visible: stream.buffer(len)?,
+            drawn: stream.buffer(len)?,
+            layer_starts: stream.buffer(layer_depths.len())?,
             layer_depths: stream.upload(layer_depths)?,
             sprites,
-            drawn_depths: stream.zeros(len)?,
-            count: stream.zeros(1)?,
+            drawn_depths: stream.buffer(len)?,
+            count: stream.buffer(1)?,
             scratch: stream
-                .zeros(layouts.iter().map(|layout| layout.size()).fold(0, usize::max))?,
+                .buffer(layouts.iter().map(|layout| layout.size()).fold(0, usize::max))?,
         })
     }
 

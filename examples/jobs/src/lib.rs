@@ -62,7 +62,7 @@ pub fn zipped<T: Pod, M: ZipMap<T, T>>(
     b: &DeviceSlice<T>,
     map: M,
 ) -> Result<Buffer<M::Output>> {
-    let mut output = a.stream().zeros(a.len())?;
+    let mut output = a.stream().buffer(a.len())?;
     hipprim::zip_transform(a.stream(), a, b, &mut output, map).map(|()| output)
 }
 
@@ -71,6 +71,6 @@ pub fn gathered<T: Pod, I: Index>(
     source: &DeviceSlice<T>,
     indices: &DeviceSlice<I>,
 ) -> Result<Buffer<T>> {
-    let mut output = source.stream().zeros(indices.len())?;
+    let mut output = source.stream().buffer(indices.len())?;
     hipprim::gather(source.stream(), source, indices, &mut output).map(|()| output)
 }

@@ -32,7 +32,7 @@ mod gpu {
 
 fn reordered<T: Pod>(column: &[T], order: &DeviceSlice<u32>) -> hipprim::Result<Vec<T>> {
     let stream = order.stream();
-    let mut output: Buffer<T> = stream.zeros(column.len())?;
+    let mut output: Buffer<T> = stream.buffer(column.len())?;
     hipprim::gather(stream, &stream.upload(column)?, order, &mut output)?;
     output.to_vec()
 }
@@ -51,7 +51,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         (0..LEN).map(|_| [(); 6].map(|()| rng.u8(b'A'..=b'Z'))).collect();
 
     let stream = Device::preferred()?.stream()?;
-    let mut order = stream.zeros::<u32>(LEN)?;
+    let mut order = stream.buffer::<u32>(LEN)?;
     MergeSort::new().order(BoardingOrder { door_row }).argsort(
         &stream,
         &stream.upload(&tickets)?,

@@ -57,7 +57,7 @@ pub fn segmented_reduce<V: Pod, O: Operator<V>>(
 ///
 /// let stream = Device::preferred()?.stream()?;
 /// let (values, count) = (stream.upload(&[1, 2, 3, 4])?, stream.upload(&[3u32])?);
-/// let mut sum = stream.zeros(1)?;
+/// let mut sum = stream.buffer(1)?;
 /// Reduce::new().len_from(&count).reduce(&stream, Segments::ONE, &values, &mut sum, 0, op::Sum)?;
 /// assert_eq!(sum.to_vec()?, [6]);
 /// # Ok::<(), hipprim::Error>(())

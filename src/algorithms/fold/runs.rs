@@ -92,7 +92,7 @@ pub fn reduce_by_key<K: SortKey, V: Pod, O: Operator<V> + Copy>(
 ///
 /// let stream = Device::preferred()?.stream()?;
 /// let keys = stream.upload(&[7, 7, 3, 7])?;
-/// let (mut firsts, mut count) = (stream.zeros(2)?, stream.zeros::<u32>(1)?);
+/// let (mut firsts, mut count) = (stream.buffer(2)?, stream.buffer::<u32>(1)?);
 /// Runs::new().truncate().unique(&stream, &keys, &mut firsts, &mut count)?;
 /// assert_eq!((firsts.to_vec()?, count.to_vec()?), (vec![7, 3], vec![3]));
 /// # Ok::<(), hipprim::Error>(())

@@ -25,7 +25,7 @@ use crate::types::segments::Segments;
 ///
 /// ```
 /// let stream = hipprim::Device::preferred()?.stream()?;
-/// let (values, mut totals) = (stream.upload(&[200u8, 100, 1])?, stream.zeros(3)?);
+/// let (values, mut totals) = (stream.upload(&[200u8, 100, 1])?, stream.buffer(3)?);
 /// hipprim::inclusive_scan(&stream, &values, &mut totals, hipprim::op::WideSum)?;
 /// assert_eq!(totals.to_vec()?, [200u64, 300, 301]);
 /// # Ok::<(), hipprim::Error>(())
@@ -43,7 +43,7 @@ pub fn inclusive_scan<V: Pod, O: Operator<V>>(
 ///
 /// ```
 /// let stream = hipprim::Device::preferred()?.stream()?;
-/// let (counts, mut offsets) = (stream.upload(&[2u32, 0, 3])?, stream.zeros(3)?);
+/// let (counts, mut offsets) = (stream.upload(&[2u32, 0, 3])?, stream.buffer(3)?);
 /// hipprim::exclusive_scan(&stream, &counts, &mut offsets, 0, hipprim::op::Sum)?;
 /// assert_eq!(offsets.to_vec()?, [0, 2, 2]);
 /// # Ok::<(), hipprim::Error>(())
@@ -62,7 +62,7 @@ pub fn exclusive_scan<V: Pod, O: Operator<V>>(
 ///
 /// ```
 /// let stream = hipprim::Device::preferred()?.stream()?;
-/// let (values, mut totals) = (stream.upload(&[1, 2, 3, 4])?, stream.zeros(4)?);
+/// let (values, mut totals) = (stream.upload(&[1, 2, 3, 4])?, stream.buffer(4)?);
 /// let rows = hipprim::Segments::of_len(2);
 /// hipprim::segmented_inclusive_scan(&stream, rows, &values, &mut totals, hipprim::op::Sum)?;
 /// assert_eq!(totals.to_vec()?, [1, 3, 3, 7]);
@@ -82,7 +82,7 @@ pub fn segmented_inclusive_scan<V: Pod, O: Operator<V>>(
 ///
 /// ```
 /// let stream = hipprim::Device::preferred()?.stream()?;
-/// let (values, mut totals) = (stream.upload(&[1, 2, 3, 4])?, stream.zeros(4)?);
+/// let (values, mut totals) = (stream.upload(&[1, 2, 3, 4])?, stream.buffer(4)?);
 /// let rows = hipprim::Segments::of_len(2);
 /// hipprim::segmented_exclusive_scan(&stream, rows, &values, &mut totals, 10, hipprim::op::Sum)?;
 /// assert_eq!(totals.to_vec()?, [10, 11, 10, 13]);

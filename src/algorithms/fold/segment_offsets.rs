@@ -53,8 +53,8 @@ pub fn segment_offsets<I: Index>(stream: &Stream, columns: &[Column]) -> Result<
 ///
 /// let stream = Device::preferred()?.stream()?;
 /// let (keys, values) = (stream.upload(&[1, 1, 2, 2, 2, 3])?, stream.upload(&[1, 2, 3, 4, 5, 6])?);
-/// let (mut offsets, mut groups) = (stream.zeros::<u32>(7)?, stream.zeros::<u32>(1)?);
-/// let mut sums = stream.zeros(6)?;
+/// let (mut offsets, mut groups) = (stream.buffer::<u32>(7)?, stream.buffer::<u32>(1)?);
+/// let mut sums = stream.buffer(6)?;
 /// SegmentOffsets::new().offsets(&stream, &[Column::ascending(&keys)], &mut offsets, &mut groups)?;
 /// hipprim::segmented_reduce(&stream, Segments::from_offsets(&offsets), &values, &mut sums, 0, op::Sum)?;
 /// assert_eq!((sums.to_vec()?, groups.to_vec()?), (vec![3, 12, 6, 0, 0, 0], vec![3]));

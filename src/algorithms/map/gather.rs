@@ -18,7 +18,7 @@ use crate::types::index::{Index, indices_of};
 ///
 /// ```
 /// let stream = hipprim::Device::preferred()?.stream()?;
-/// let (source, mut output) = (stream.upload(&[5, 6])?, stream.zeros(3)?);
+/// let (source, mut output) = (stream.upload(&[5, 6])?, stream.buffer(3)?);
 /// hipprim::gather(&stream, &source, &stream.upload(&[1, 1, 0])?, &mut output)?;
 /// assert_eq!(output.to_vec()?, [6, 6, 5]);
 ///

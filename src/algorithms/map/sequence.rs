@@ -15,7 +15,7 @@ use crate::types::length::Length;
 ///
 /// ```
 /// let stream = hipprim::Device::preferred()?.stream()?;
-/// let mut indices = stream.zeros::<u32>(4)?;
+/// let mut indices = stream.buffer::<u32>(4)?;
 /// hipprim::sequence(&stream, &mut indices)?;
 /// assert_eq!(indices.to_vec()?, [0, 1, 2, 3]);
 /// # Ok::<(), hipprim::Error>(())

@@ -25,7 +25,7 @@ use crate::types::length::Length;
 /// ```
 /// # use hipprim::{DeviceSlice, Map, Result, Stream};
 /// fn levels(stream: &Stream, samples: &DeviceSlice<f32>, to_level: impl Map<f32, Output = u8>) -> Result<Vec<u8>> {
-///     let mut levels = stream.zeros(samples.len())?;
+///     let mut levels = stream.buffer(samples.len())?;
 ///     hipprim::transform(stream, samples, &mut levels, to_level)?;
 ///     levels.to_vec()
 /// }

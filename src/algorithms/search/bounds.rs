@@ -29,7 +29,7 @@ use crate::types::sort_key::SortKey;
 /// ```
 /// let stream = hipprim::Device::preferred()?.stream()?;
 /// let (sorted, needles) = (stream.upload(&[10, 20, 20])?, stream.upload(&[20, 5, 99])?);
-/// let mut indices = stream.zeros::<u32>(3)?;
+/// let mut indices = stream.buffer::<u32>(3)?;
 /// hipprim::lower_bound(&stream, &sorted, &needles, &mut indices)?;
 /// assert_eq!(indices.to_vec()?, [1, 0, 3]);
 /// # Ok::<(), hipprim::Error>(())
@@ -48,7 +48,7 @@ pub fn lower_bound<K: SortKey, I: Index>(
 /// ```
 /// let stream = hipprim::Device::preferred()?.stream()?;
 /// let (sorted, needles) = (stream.upload(&[10, 20, 20])?, stream.upload(&[20, 5, 99])?);
-/// let mut indices = stream.zeros::<u32>(3)?;
+/// let mut indices = stream.buffer::<u32>(3)?;
 /// hipprim::upper_bound(&stream, &sorted, &needles, &mut indices)?;
 /// assert_eq!(indices.to_vec()?, [3, 0, 3]);
 /// # Ok::<(), hipprim::Error>(())
@@ -71,7 +71,7 @@ pub fn upper_bound<K: SortKey, I: Index>(
 ///
 /// let stream = Device::preferred()?.stream()?;
 /// let (sorted, count) = (stream.upload(&[10, 20, 0, 0])?, stream.upload(&[2u32])?);
-/// let (needles, mut indices) = (stream.upload(&[15, 99])?, stream.zeros::<u32>(2)?);
+/// let (needles, mut indices) = (stream.upload(&[15, 99])?, stream.buffer::<u32>(2)?);
 /// Search::new().keys_len_from(&count).lower_bound(&stream, &sorted, &needles, &mut indices)?;
 /// assert_eq!(indices.to_vec()?, [1, 2]);
 /// # Ok::<(), hipprim::Error>(())

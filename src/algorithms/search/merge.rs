@@ -23,7 +23,7 @@ use crate::types::sort_key::SortKey;
 ///
 /// ```
 /// let stream = hipprim::Device::preferred()?.stream()?;
-/// let (a, b, mut merged) = (stream.upload(&[1, 4])?, stream.upload(&[2, 3, 5])?, stream.zeros(5)?);
+/// let (a, b, mut merged) = (stream.upload(&[1, 4])?, stream.upload(&[2, 3, 5])?, stream.buffer(5)?);
 /// hipprim::merge(&stream, &a, &b, &mut merged)?;
 /// assert_eq!(merged.to_vec()?, [1, 2, 3, 4, 5]);
 /// # Ok::<(), hipprim::Error>(())
@@ -43,7 +43,7 @@ pub fn merge<K: SortKey>(
 /// let stream = hipprim::Device::preferred()?.stream()?;
 /// let (a, a_values) = (stream.upload(&[1, 4])?, stream.upload(b"ab")?);
 /// let (b, b_values) = (stream.upload(&[1])?, stream.upload(b"c")?);
-/// let (mut keys, mut values) = (stream.zeros(3)?, stream.zeros(3)?);
+/// let (mut keys, mut values) = (stream.buffer(3)?, stream.buffer(3)?);
 /// hipprim::merge_pairs(&stream, &a, &a_values, &b, &b_values, &mut keys, &mut values)?;
 /// assert_eq!(values.to_vec()?, b"acb");
 /// # Ok::<(), hipprim::Error>(())

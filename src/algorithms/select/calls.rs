@@ -44,7 +44,7 @@ pub fn select<T: Pod>(
 /// ```
 /// let stream = hipprim::Device::preferred()?.stream()?;
 /// let (items, flags) = (stream.upload(&[5, 6, 7, 8])?, stream.upload(&[0, 0, 1, 0])?);
-/// let mut output = stream.zeros(4)?;
+/// let mut output = stream.buffer(4)?;
 /// assert_eq!(hipprim::partition(&stream, &items, &flags, &mut output)?, 1);
 /// assert_eq!(output.to_vec()?, [7, 5, 6, 8]);
 /// # Ok::<(), hipprim::Error>(())

@@ -25,7 +25,7 @@ use crate::types::index::{Index, IndexType};
 /// let stream = Device::preferred()?.stream()?;
 /// let team = stream.upload(&[2u8, 1, 2, 1])?;
 /// let score = stream.upload(&[5.0f32, 3.0, 8.0, 4.0])?;
-/// let mut rows = stream.zeros::<u32>(4)?;
+/// let mut rows = stream.buffer::<u32>(4)?;
 /// hipprim::argsort_columns(&stream, &[Column::ascending(&team), Column::descending(&score)], &mut rows)?;
 /// assert_eq!(rows.to_vec()?, [3, 1, 2, 0]);
 /// # Ok::<(), hipprim::Error>(())
@@ -46,7 +46,7 @@ pub fn argsort_columns<I: Index>(
 /// let stream = Device::preferred()?.stream()?;
 /// let types = [Column::of_type::<u8>(&Order::Ascending)];
 /// let layout = ArgsortColumns::new().layout::<i32>(&types, 3, stream.device().arch())?;
-/// let mut scratch = stream.zeros::<u8>(layout.size())?;
+/// let mut scratch = stream.buffer::<u8>(layout.size())?;
 ///
 /// let (team, count) = (stream.upload(&[2u8, 1, 0])?, stream.upload(&[2u32])?);
 /// let mut rows = stream.upload(&[-1i32; 3])?;

@@ -65,7 +65,7 @@ pub fn argsort<K: SortKey, I: Index>(
 /// let stream = Device::preferred()?.stream()?;
 /// let mut keys = stream.upload(&[2.0f32, 7.0, 5.0])?;
 /// let layout = Sort::new().layout::<f32, ()>(keys.len(), stream.device().arch())?;
-/// Sort::new().descending().scratch(&mut stream.zeros(layout.size())?).keys(&stream, &mut keys)?;
+/// Sort::new().descending().scratch(&mut stream.buffer(layout.size())?).keys(&stream, &mut keys)?;
 /// assert_eq!(keys.to_vec()?, [7.0, 5.0, 2.0]);
 /// # Ok::<(), hipprim::Error>(())
 /// ```

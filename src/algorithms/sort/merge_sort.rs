@@ -38,11 +38,11 @@ pub fn merge_sort_pairs<K: SortKey, V: Pod>(
 ///
 /// let stream = Device::preferred()?.stream()?;
 /// let keys = stream.upload(&[2.0f32, f32::NAN, 7.0, 2.0])?;
-/// let mut indices = stream.zeros::<u32>(keys.len())?;
+/// let mut indices = stream.buffer::<u32>(keys.len())?;
 ///
 /// let sort = MergeSort::new().descending();
 /// let layout = sort.argsort_layout::<f32, u32>(keys.len(), stream.device().arch())?;
-/// let mut scratch = stream.zeros::<u8>(layout.size())?;
+/// let mut scratch = stream.buffer::<u8>(layout.size())?;
 /// sort.scratch(&mut scratch).argsort(&stream, &keys, &mut indices)?;
 /// assert_eq!(indices.to_vec()?, [2, 0, 3, 1]);
 /// # Ok::<(), hipprim::Error>(())

@@ -56,7 +56,7 @@ pub fn segmented_sort_pairs<K: SortKey, V: Pod>(
 ///
 /// ```
 /// let stream = hipprim::Device::preferred()?.stream()?;
-/// let (keys, mut indices) = (stream.upload(&[9, 4, 7, 3, 1])?, stream.zeros::<u32>(5)?);
+/// let (keys, mut indices) = (stream.upload(&[9, 4, 7, 3, 1])?, stream.buffer::<u32>(5)?);
 /// hipprim::segmented_argsort(&stream, hipprim::Segments::of_len(3), &keys, &mut indices)?;
 /// assert_eq!(indices.to_vec()?, [1, 2, 0, 1, 0]);
 /// # Ok::<(), hipprim::Error>(())

@@ -6,12 +6,12 @@ use jobs::{gathered, gpu, zipped};
 /// Each pair of rows with equal keys, by left row and then by right row.
 fn join(left: &DeviceSlice<u32>, right: &DeviceSlice<u32>) -> Result<[Buffer<i64>; 2]> {
     let stream = left.stream();
-    let (mut sorted, mut right_rows) = (right.try_clone()?, stream.zeros::<i64>(right.len())?);
+    let (mut sorted, mut right_rows) = (right.try_clone()?, stream.buffer::<i64>(right.len())?);
     hipprim::sequence(stream, &mut right_rows)?;
     hipprim::sort_pairs(stream, &mut sorted, &mut right_rows)?;
 
     // Each left row matches one stretch of the sorted keys.
-    let (mut begins, mut ends) = (stream.zeros::<i64>(left.len())?, stream.zeros(left.len())?);
+    let (mut begins, mut ends) = (stream.buffer::<i64>(left.len())?, stream.buffer(left.len())?);
     hipprim::lower_bound(stream, &sorted, left, &mut begins)?;
     hipprim::upper_bound(stream, &sorted, left, &mut ends)?;
     let matches = zipped(&ends, &begins, gpu::Subtract)?;
@@ -20,7 +20,7 @@ fn join(left: &DeviceSlice<u32>, right: &DeviceSlice<u32>) -> Result<[Buffer<i64
     let mut offsets = stream.zeros::<i64>(left.len() + 1)?;
     hipprim::inclusive_scan(stream, &matches, &mut offsets.slice_mut(1..), op::Sum)?;
     let pairs = offsets.slice(left.len()..).to_vec()?[0] as usize;
-    let (mut places, mut left_rows) = (stream.zeros(pairs)?, stream.zeros(pairs)?);
+    let (mut places, mut left_rows) = (stream.buffer(pairs)?, stream.buffer(pairs)?);
     hipprim::sequence(stream, &mut places)?;
     hipprim::upper_bound(stream, &offsets.slice(1..), &places, &mut left_rows)?;
     stream.fill(&mut places, 1)?;

@@ -18,7 +18,7 @@ impl Csr {
         let (rows, columns, values): (Vec<_>, Vec<_>, Vec<_>) = triplets.iter().copied().collect();
         let (rows, columns, values) =
             (stream.upload(&rows)?, stream.upload(&columns)?, stream.upload(&values)?);
-        let mut order = stream.zeros::<u32>(triplets.len())?;
+        let mut order = stream.buffer::<u32>(triplets.len())?;
         hipprim::argsort_columns(
             stream,
             &[Column::ascending(&rows), Column::ascending(&columns)],
@@ -31,7 +31,7 @@ impl Csr {
             &[Column::ascending(&rows), Column::ascending(&columns)],
         )?;
         let firsts = cells.slice(..cells.len() - 1);
-        let (addends, mut values) = (gathered(&values, &order)?, stream.zeros(firsts.len())?);
+        let (addends, mut values) = (gathered(&values, &order)?, stream.buffer(firsts.len())?);
         hipprim::segmented_reduce(
             stream,
             Segments::from_offsets(&cells),
@@ -42,7 +42,7 @@ impl Csr {
         )?;
 
         let (mut row_numbers, mut row_offsets) =
-            (stream.zeros(height + 1)?, stream.zeros(height + 1)?);
+            (stream.buffer(height + 1)?, stream.buffer(height + 1)?);
         hipprim::sequence(stream, &mut row_numbers)?;
         hipprim::lower_bound(stream, &gathered(&rows, &firsts)?, &row_numbers, &mut row_offsets)?;
         Ok(Self { row_offsets, columns: gathered(&columns, &firsts)?, values })
@@ -51,7 +51,7 @@ impl Csr {
     fn times(&self, vector: &DeviceSlice<f64>) -> Result<Buffer<f64>> {
         let (stream, rows) = (vector.stream(), Segments::from_offsets(&self.row_offsets));
         let terms = zipped(&self.values, &gathered(vector, &self.columns)?, gpu::Multiply)?;
-        let mut product = stream.zeros(self.row_offsets.len() - 1)?;
+        let mut product = stream.buffer(self.row_offsets.len() - 1)?;
         hipprim::segmented_reduce(stream, rows, &terms, &mut product, 0.0, op::Sum)?;
         Ok(product)
     }

@@ -25,7 +25,7 @@ use crate::types::sort_key::SortKey;
 /// ```
 /// let stream = hipprim::Device::preferred()?.stream()?;
 /// let keys = stream.upload(&[0.5f32, 2.0, f32::NAN, 2.0, 1.0])?;
-/// let (mut greatest, mut indices) = (stream.zeros(3)?, stream.zeros::<u32>(3)?);
+/// let (mut greatest, mut indices) = (stream.buffer(3)?, stream.buffer::<u32>(3)?);
 /// hipprim::top_k(&stream, &keys, &mut greatest, &mut indices)?;
 /// assert_eq!((greatest.to_vec()?, indices.to_vec()?), (vec![2.0, 2.0, 1.0], vec![1, 3, 4]));
 /// # Ok::<(), hipprim::Error>(())
@@ -48,7 +48,7 @@ pub fn top_k<K: SortKey, I: Index>(
 /// ```
 /// let stream = hipprim::Device::preferred()?.stream()?;
 /// let keys = stream.upload(&[1, 7, 4, 9, 2, 8])?;
-/// let (mut greatest, mut indices) = (stream.zeros(4)?, stream.zeros::<u32>(4)?);
+/// let (mut greatest, mut indices) = (stream.buffer(4)?, stream.buffer::<u32>(4)?);
 /// hipprim::segmented_top_k(&stream, hipprim::Segments::of_len(3), &keys, &mut greatest, &mut indices)?;
 /// assert_eq!((greatest.to_vec()?, indices.to_vec()?), (vec![7, 4, 9, 8], vec![1, 2, 0, 2]));
 /// # Ok::<(), hipprim::Error>(())
