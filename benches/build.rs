@@ -13,6 +13,8 @@ fn main() -> Result<(), hipprim_build::Error> {
     // Peers that only timings need are slow to compile, so test builds go without them.
     let is_timed = env::var("PROFILE").is_ok_and(|profile| profile == "release");
     let timed = if is_timed { "rocprim_timed" } else { "rocprim_untimed" };
+    // A compiler wrapper may run in another folder.
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     for toolchain in Toolchain::of_dependency()? {
         let sources = match toolchain.backend() {
             Backend::Rocm => {
@@ -23,12 +25,12 @@ fn main() -> Result<(), hipprim_build::Error> {
         };
         let sources: Vec<_> = sources
             .iter()
-            .map(|name| Path::new("peers").join(name).with_extension("hip"))
+            .map(|name| root.join("peers").join(name).with_extension("hip"))
             .collect();
         toolchain.archive(
             &format!("peers_{}", toolchain.backend()),
             &sources,
-            &[Path::new("../hip")],
+            &[&root.join("../hip")],
         )?;
     }
     Ok(())
