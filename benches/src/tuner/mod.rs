@@ -141,7 +141,7 @@ impl<'a> Tuner<'a> {
             for _ in 0..2 {
                 let thresholds = subjects.iter().filter(|own| own.config.reach == Reach::Threshold);
                 let lowered = Vec::from_iter(thresholds.map(|own| own.threshold_at(0)));
-                for Choice { section, sizes, .. } in trials::asked_for(&mut *workload, &lowered)? {
+                for (section, sizes) in trials::asked_for(&mut *workload, &lowered)? {
                     let mut configs = hipprim_config::algorithms::configs();
                     let config =
                         configs.find(|own| own.section == section).expect("it is described");
@@ -233,8 +233,7 @@ impl<'a> Tuner<'a> {
             let asked = trials.asked_for(&methods)?;
             for subject in shapes {
                 let mut best = subject.choice(subject.best[band]);
-                let is_used =
-                    asked.iter().any(|own| (own.section, own.sizes) == (best.section, best.sizes));
+                let is_used = asked.contains(&(best.section, best.sizes));
                 for round in 0..if is_used { subject.config.rounds } else { 0 } {
                     let others = (subject.config.challengers)(
                         &best.fields,

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use hipprim::Device;
+use hipprim_config::config::Sizes;
 use hipprim_config::trial::{self, Choice};
 use indicatif::ProgressBar;
 
@@ -35,8 +36,11 @@ pub struct Trials<'a> {
     log: Option<&'a ProgressBar>,
 }
 
-/// Runs the workload once under `choices`. Returns them, and all other configs that it asked for.
-pub fn asked_for(workload: &mut dyn Workload, choices: &[Choice]) -> Result<Vec<Choice>> {
+/// Runs the workload once under `choices`. Returns the section and sizes of each config that it asked for.
+pub fn asked_for(
+    workload: &mut dyn Workload,
+    choices: &[Choice],
+) -> Result<Vec<(&'static str, Sizes)>> {
     // SAFETY: the tuner tries only defaults, thresholds, and challengers that have passed their check.
     let (ran, asked) = unsafe { trial::with(choices, || workload.time(Contender::Hipprim)) };
     ran.map(|_| asked)
@@ -60,7 +64,7 @@ impl<'a> Trials<'a> {
         Ok(Self { name: case.name.clone(), workload, cost, known: Vec::new(), log })
     }
 
-    pub fn asked_for(&mut self, choices: &[Choice]) -> Result<Vec<Choice>> {
+    pub fn asked_for(&mut self, choices: &[Choice]) -> Result<Vec<(&'static str, Sizes)>> {
         asked_for(&mut *self.workload, choices)
     }
 

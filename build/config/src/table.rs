@@ -78,17 +78,14 @@ impl Table {
 
     /// The config of a band, or the formula's if there is none.
     fn of_band<C: Config>(&self, band: Option<&Row>, arch: &Arch, sizes: Sizes) -> C {
-        let config = match band {
+        #[cfg(feature = "trials")]
+        if let Some(fields) = crate::trial::chosen(C::SECTION, sizes) {
+            return C::from_fields(&fields);
+        }
+        match band {
             Some(row) => self.completed::<C>(row, arch).fitted(arch, row.sizes, sizes),
             None => C::formula(self, arch, sizes),
-        };
-        #[cfg(feature = "trials")]
-        let config = C::from_fields(&crate::trial::in_place_of(crate::trial::Choice {
-            section: C::SECTION,
-            sizes,
-            fields: config.to_fields(),
-        }));
-        config
+        }
     }
 
     /// The defaults at every length and the rows that are built on request, without repeats.

@@ -14,30 +14,39 @@ pub struct Choice {
     pub fields: Fields,
 }
 
-thread_local! {
-    static CHOICES: RefCell<Option<Vec<Choice>>> = const { RefCell::new(None) };
+struct Trial {
+    choices: Vec<Choice>,
+    asked_for: Vec<(&'static str, Sizes)>,
 }
 
-/// Runs `work` with `choices` in place of the defaults. Also returns those choices, followed by the
-/// first default of every other kind that `work` asked for.
+thread_local! {
+    static TRIAL: RefCell<Option<Trial>> = const { RefCell::new(None) };
+}
+
+/// Runs `work` with `choices` in place of the defaults. Also returns the section and the sizes of each
+/// config that `work` asked for.
 ///
 /// # Safety
 ///
 /// Each config must pass its [`check`](crate::config::Config::check) for the device that `work` uses.
-pub unsafe fn with<T>(choices: &[Choice], work: impl FnOnce() -> T) -> (T, Vec<Choice>) {
-    CHOICES.set(Some(choices.to_vec()));
-    (work(), CHOICES.take().unwrap_or_default())
+pub unsafe fn with<T>(
+    choices: &[Choice],
+    work: impl FnOnce() -> T,
+) -> (T, Vec<(&'static str, Sizes)>) {
+    TRIAL.set(Some(Trial { choices: choices.to_vec(), asked_for: Vec::new() }));
+    (work(), TRIAL.take().map_or_else(Vec::new, |trial| trial.asked_for))
 }
 
-/// The config on trial in place of `default`, or else `default`.
-pub(crate) fn in_place_of(default: Choice) -> Fields {
-    CHOICES.with_borrow_mut(|choices| {
-        let Some(choices) = choices else { return default.fields };
-        let is_same = |own: &&Choice| (own.section, own.sizes) == (default.section, default.sizes);
-        let found = choices.iter().find(is_same).map(|own| own.fields);
-        found.unwrap_or_else(|| {
-            choices.push(default);
-            default.fields
-        })
+/// The config on trial for these sizes, if there is one.
+pub(crate) fn chosen(section: &'static str, sizes: Sizes) -> Option<Fields> {
+    TRIAL.with_borrow_mut(|trial| {
+        let Trial { choices, asked_for } = trial.as_mut()?;
+        if !asked_for.contains(&(section, sizes)) {
+            asked_for.push((section, sizes));
+        }
+        choices
+            .iter()
+            .find(|own| (own.section, own.sizes) == (section, sizes))
+            .map(|own| own.fields)
     })
 }

@@ -37,14 +37,17 @@ pub fn cases() -> Vec<Case> {
 }
 
 pub fn for_tuning(len: usize) -> Vec<Case> {
+    [segmented("~512", len, about(512))].into_iter().chain(without_values(len)).collect()
+}
+
+pub fn top_k_for_tuning(len: usize) -> Vec<Case> {
     let keys = |len| Input { keys: random(len), values: Vec::new(), split: len / 256 };
-    let top_k = primitive::case("top_k/u32/one-in-256", len, 1.0, keys, |stream, input, output| {
+    let case = primitive::case("top_k/u32/one-in-256", len, 1.0, keys, |stream, input, output| {
         let (mut keys, mut indices) =
             (output.keys.slice_mut(..input.split), output.values.slice_mut(..input.split));
         hipprim::top_k(stream, &input.keys, &mut keys, &mut indices)
     });
-    let sorts = [segmented("~512", len, about(512))].into_iter().chain(without_values(len));
-    sorts.chain([top_k.with_peers(Default::default())]).collect()
+    vec![case.with_peers(Default::default())]
 }
 
 /// The lengths of segments, from half of `mean` to one and a half times it.

@@ -11,7 +11,7 @@ pub const SUITE: Suite = Suite {
     cases: || [merging::cases(), whole::cases(), in_parts::cases()].into_iter().flatten().collect(),
     // The later sorts are made of the earlier ones.
     for_tuning: |len| {
-        [merging::for_tuning, in_parts::for_tuning, whole::for_tuning]
+        [merging::for_tuning, in_parts::for_tuning, whole::for_tuning, in_parts::top_k_for_tuning]
             .into_iter()
             .flat_map(|cases| cases(len))
             .collect()

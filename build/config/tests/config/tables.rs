@@ -91,5 +91,5 @@ fn a_trial_replaces_a_default_until_it_ends_and_lists_the_others() {
     // SAFETY: no kernel runs.
     let (during, asked) = unsafe { trial::with(&[choice], || [4, 8].map(threads)) };
     assert_eq!((during, threads(4)), ([64, 256], 256));
-    assert_eq!(Vec::from_iter(asked.iter().map(|own| own.sizes.value)), [4, 8]);
+    assert_eq!(Vec::from_iter(asked.iter().map(|(_, sizes)| sizes.value)), [4, 8]);
 }
