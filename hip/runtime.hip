@@ -76,18 +76,28 @@ int despite_captures(Wait wait) {
     return waited ? waited : restored;
 }
 
+int release_pinned(void* memory) {
+    return despite_captures([=] { return free_host_memory(memory); });
+}
+
 // A plain copy may need pinned memory, and a newly borrowed stream a record of its faults. Neither
-// may spoil a capture.
+// may spoil a capture. Restoring the thread's mode can fail after the allocation has succeeded.
+template <class Allocate>
+int allocate_despite_captures(void** memory, Allocate allocate, int (*give_back)(void*)) {
+    *memory = nullptr;
+    const int code = despite_captures(allocate);
+    if (code && *memory) (void)give_back(*memory);
+    return code;
+}
+
 int allocate(void** memory, size_t bytes) {
-    return despite_captures([=] { return HIPPRIM_GPU(Malloc)(memory, bytes); });
+    const auto call = [=] { return HIPPRIM_GPU(Malloc)(memory, bytes); };
+    return allocate_despite_captures(memory, call, release);
 }
 
 int allocate_pinned(void** memory, size_t bytes) {
-    return despite_captures([=] { return allocate_host_memory(memory, bytes); });
-}
-
-int release_pinned(void* memory) {
-    return despite_captures([=] { return free_host_memory(memory); });
+    const auto call = [=] { return allocate_host_memory(memory, bytes); };
+    return allocate_despite_captures(memory, call, release_pinned);
 }
 
 int stream_is_capturing(void* stream, int* capturing) {

@@ -45,6 +45,8 @@ fn cases(len: usize) -> Vec<Case> {
             output.returned(hipprim::select(stream, &input.keys, &input.values.cast()?)?, None)
         }),
         case("partition/u32/half-one-line", len, 2.25, half_flagged, |stream, input, output| {
+            // This form returns its count to the CPU, so the peer's has none to be compared with.
+            output.count = stream.buffer(0)?;
             hipprim::partition(stream, &input.keys, &input.values.cast()?, &mut output.keys)
                 .map(drop)
         }),
