@@ -1,12 +1,13 @@
-"""Checks AMD kernels for what no simulator shows: spills, and known hazards.
+"""Checks AMD kernels for what no simulator shows: spills, known hazards, and needless waits.
 
-Usage: check_kernels.py LIBRARY
+Usage: check_kernels.py LIBRARY_OR_CODE_OBJECT...
 """
 
 import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from code_objects import Kernel, kernels, output_of
@@ -54,16 +55,45 @@ def look_back_hazards(kernel: Kernel) -> Iterator[str]:
             yield "its folds are not all published as 64-bit stores at agent scope"
 
 
-def main(library: Path) -> int:
+def needless_waits(kernel: Kernel) -> Iterator[str]:
+    if flat := matching(kernel, r"^flat_(load|store)"):
+        yield f"{len(flat)} of its accesses do not know their address space, and so wait for both"
+    # Before clang 19 a fence cannot be limited to LDS.
+    if kernel.clang >= 19 and matching(kernel, r"gl0_inv|_inv .*_SE"):
+        yield "its barriers invalidate L0"
+    if re.search("SortTiles|MergePath|SortSegments|MergeSegments", kernel.name):
+        if waits := waits_between_tile_loads(kernel):
+            yield f"{waits} of its tile's loads wait for the one before"
+
+
+def waits_between_tile_loads(kernel: Kernel) -> int:
+    """Counts 16-byte loads with a wait for all loads since the last, and no use of any between."""
+    letters = {
+        r"global_load_(dwordx4|b128)": "L",
+        r"s_wait.*(vmcnt\(0\)|loadcnt\w* 0x0$)": "w",
+        r"ds_(write|store)|s_barrier|global_": "u",
+    }
+    events = "".join(
+        next((letter for pattern, letter in letters.items() if re.match(pattern, line)), "")
+        for line in kernel.instructions
+    )
+    return len(re.findall(r"Lw+(?=L)", events))
+
+
+def short_name(kernel: Kernel) -> str:
+    name = output_of("c++filt", "-p", kernel.name)
+    return re.sub(r"hipprim\w*::|kernel_entry<|, [\w:]+_targets>\n", "", name)
+
+
+def main(paths: list[Path]) -> int:
     built: dict[str, list[Kernel]] = defaultdict(list)
     faults = 0
-    for kernel in kernels(library):
+    for kernel in chain.from_iterable(map(kernels, paths)):
         # Other targets' shapes are there too, with no body.
         if matching(kernel, r"store"):
             built[kernel.arch].append(kernel)
-            for fault in (*resource_faults(kernel), *hazards(kernel)):
-                name = re.sub(r"hipprim\w*::", "", output_of("c++filt", "-p", kernel.name))
-                print(f"{kernel.arch}: {name[13:110]}: {fault}")
+            for fault in (*resource_faults(kernel), *hazards(kernel), *needless_waits(kernel)):
+                print(f"{kernel.arch}: {short_name(kernel)}: {fault}")
                 faults += 1
     for arch, own in sorted(built.items()):
         vgprs = max(kernel.metadata["vgpr_count"] for kernel in own)
@@ -72,4 +102,4 @@ def main(library: Path) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1])))
+    sys.exit(main([Path(name) for name in sys.argv[1:]]))

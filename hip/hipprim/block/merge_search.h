@@ -28,15 +28,18 @@ HIPPRIM_FN unsigned find_split(const Tile& tile, Run a, Run b, unsigned diagonal
     const unsigned limit = (a.first + lesser(diagonal, a.count)) * size;
     unsigned at = (a.first + diagonal - lesser(diagonal, b.count)) * size;
     if (at == limit) return at;
-    const auto try_step = [&](unsigned items) {
-        const unsigned next = lesser(at + items * size, limit);
+    const auto try_step = [&](unsigned bytes) {
+        const unsigned next = lesser(at + bytes, limit);
         if (!less(tile.key_at_byte(mirror - next), tile.key_at_byte(next - size))) at = next;
     };
+    // RDNA's multiply-add reads a spare register, and would wait for a prefetch that is loading it.
+    constexpr unsigned row = Tile::items * size;
     HIPPRIM_NO_UNROLL
-    for (unsigned rows = most_rows ? 1u << highest_bit(most_rows) : 0; rows; rows /= 2)
-        try_step(rows * Tile::items);
+    for (unsigned bytes = most_rows ? row << highest_bit(most_rows) : 0; bytes >= row; bytes /= 2)
+        try_step(bytes);
     HIPPRIM_UNROLL
-    for (unsigned items = power_of_two_below<Tile::items + 1>; items; items /= 2) try_step(items);
+    for (unsigned items = power_of_two_below<Tile::items + 1>; items; items /= 2)
+        try_step(items * size);
     return at;
 }
 

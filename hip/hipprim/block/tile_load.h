@@ -39,7 +39,7 @@ public:
                 const u64 offset = (pieces.sources[pieces.piece_at(slot)] - head) * size + byte;
                 const bool is_wanted =
                     (slot < pieces.slots[pieces.most]) & (offset < whole_len * size);
-                if (is_wanted) words[turn] = load_aligned<Word16>(first_word + offset);
+                if (is_wanted) words[turn] = *reinterpret_cast<const Quad*>(first_word + offset);
                 wanted[turn / 32] |= u32(is_wanted) << turn % 32;
             }
         }
@@ -49,8 +49,10 @@ public:
         if constexpr (!has_bulk_copy) {
             HIPPRIM_UNROLL
             for (unsigned turn = 0; turn < turns; ++turn) {
+                // A load that only some paths wait for would make the next `start` wait for each.
+                await_load(words[turn]);
                 if (wanted[turn / 32] >> turn % 32 & 1)
-                    reinterpret_cast<Word16*>(tile)[turn * threads + thread_index()] = words[turn];
+                    reinterpret_cast<Quad*>(tile)[turn * threads + thread_index()] = words[turn];
             }
         }
         if (whole_len != len) load_leftovers(tile, pieces);
@@ -92,7 +94,7 @@ private:
 
     const T* array;
     u64 len, head, whole_len;
-    Word16 words[turns] HIPPRIM_LEFT_UNSET;
+    Quad words[turns] HIPPRIM_LEFT_UNSET;
     // A flag for each would take two scalar registers.
     u32 wanted[(turns + 31) / 32] HIPPRIM_LEFT_UNSET;
 };

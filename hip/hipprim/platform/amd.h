@@ -54,7 +54,25 @@ HIPPRIM_FN unsigned block_threads() { return blockDim.x; }
 HIPPRIM_FN u32 uniform(u32 word) { return __builtin_amdgcn_readfirstlane(word); }
 HIPPRIM_FN unsigned wave_index() { return uniform(thread_index() / wave_size); }
 
-HIPPRIM_FN void block_barrier() { __syncthreads(); }
+// On RDNA, a fence that covers global memory waits for every load and store, and invalidates L0.
+// A fence can name LDS alone from clang 19 on, but vendors' version numbers do not say so reliably.
+struct AllMemory {};
+struct Lds : AllMemory {
+    static constexpr const char* name = "local";
+};
+template <class Memory>
+HIPPRIM_FN auto barrier_for(Memory)
+    -> decltype(__builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup", Memory::name)) {
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup", Memory::name);
+    __builtin_amdgcn_s_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup", Memory::name);
+}
+HIPPRIM_FN void barrier_for(AllMemory) {
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
+    __builtin_amdgcn_s_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
+}
+HIPPRIM_FN void block_barrier() { barrier_for(Lds()); }
 
 // A wave's LDS accesses run in order, so only the compiler needs holding back.
 HIPPRIM_FN void wave_barrier() {
@@ -153,6 +171,10 @@ HIPPRIM_FN T recomputed(T value) {
     asm volatile("" : "+v"(value));
     return value;
 }
+
+// A struct would be split into single registers, and moving those waits for their load.
+using Quad = u32 __attribute__((ext_vector_type(4)));
+HIPPRIM_FN void await_load(Quad quad) { asm volatile("" : : "v"(quad)); }
 
 template <class Params>
 HIPPRIM_FN const Params& reread(const Params&) {

@@ -105,6 +105,9 @@ HIPPRIM_FN T recomputed(T value) {
     return value;
 }
 
+using Quad = uint4;
+HIPPRIM_FN void await_load(Quad) {}
+
 template <class Params>
 HIPPRIM_FN const Params& reread(const Params& params) {
     return params;

@@ -117,6 +117,11 @@ inline T recomputed(T value) {
     return value;
 }
 
+struct alignas(16) Quad {
+    u32 parts[4];
+};
+inline void await_load(Quad) {}
+
 template <class Params>
 const Params& reread(const Params& params) {
     return params;

@@ -8,7 +8,7 @@
 //   count_below()               the bits of a mask that belong to the lanes before this one
 //   thread_index(), block_threads(), wave_index()
 //   uniform()                   its argument, which is the same in all lanes, in a scalar register
-//   block_barrier()             waits for the block, and orders its shared memory
+//   block_barrier()             waits for the block, and orders its shared memory but not global memory
 //   wave_barrier()              the same for a wave
 //   ballot(), shuffle_word(), broadcast_word(), scan_source_word<Step>(),
 //   lower_half_word<Step>()
@@ -20,6 +20,7 @@
 //   recomputed()                its argument; what follows from it is worked out again, not kept in
 //                               registers from earlier
 //   reread()                    a kernel's Params; they are loaded again, for the same reason
+//   Quad, await_load()          16 bytes in registers, and a wait for the load that fills them
 //   rounded_product()           never fused with an addition that follows
 //   half_to_float(), float_to_half()
 //   has_bulk_copy, BulkArrival, bulk_store() and its fence and wait

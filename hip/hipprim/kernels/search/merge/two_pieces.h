@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hipprim/kernels/search/merge/abi.h"
+#include "hipprim/thread/words.h"
 #include "hipprim/wave/lanes.h"
 
 HIPPRIM_BEGIN
@@ -48,7 +49,7 @@ struct TwoPieces {
     HIPPRIM_FN const T* source(const hipprim_merged_array& array, unsigned slot,
                                unsigned width = 1) const {
         const u64 index = slot < a_count ? a_first + slot : b_first + (slot - a_count);
-        return static_cast<const T*>(slot < a_count ? array.a : array.b) + index * width;
+        return static_cast<const T*>(choose(slot < a_count, array.a, array.b)) + index * width;
     }
 };
 

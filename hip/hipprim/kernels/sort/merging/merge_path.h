@@ -106,8 +106,8 @@ struct MergePath {
         if (count == 0) return;
         auto row = block_merge(tile, pieces, params.pass.runs, less);
         const MergeTile place(params.pass, index);
-        SortStep(params.io, len)
-            .store<Less>(tile, row, place.group_start + place.start_in_group(params.pass), count);
+        store_sorted<Less>(params.io, len, tile, row,
+                           place.group_start + place.start_in_group(params.pass), count);
     }
 };
 

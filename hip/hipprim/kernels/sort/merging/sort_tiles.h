@@ -46,7 +46,7 @@ struct SortTiles {
         block_barrier();
 
         auto row = block_sort(shared.tile, load.lead, count, io.flip, less);
-        step.store<Less>(shared.tile, row, first, count);
+        store_sorted<Less>(io, step.len, shared.tile, row, first, count);
     }
 
     HIPPRIM_FN static void write_indices(Value* values, u64 first, unsigned count) {
