@@ -52,7 +52,7 @@ pub trait Workload {
         Ok(self.stream().record()?.elapsed_since(&start)?)
     }
 
-    /// One run under the simulator's timing model.
+    /// One run under the simulator's timing model. A first run would also count what it sets up.
     fn modelled(&mut self, contender: Contender) -> Result<Modelled> {
         self.restore()?;
         model::watch(&self.stream().clone(), || self.run(contender))

@@ -174,7 +174,11 @@ HIPPRIM_FN T recomputed(T value) {
 
 // A struct would be split into single registers, and moving those waits for their load.
 using Quad = u32 __attribute__((ext_vector_type(4)));
-HIPPRIM_FN void await_load(Quad quad) { asm volatile("" : : "v"(quad)); }
+
+template <class T>
+HIPPRIM_FN void await_load(T loaded) {
+    asm volatile("" : : "v"(loaded));
+}
 
 template <class Params>
 HIPPRIM_FN const Params& reread(const Params&) {

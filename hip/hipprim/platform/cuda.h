@@ -106,7 +106,9 @@ HIPPRIM_FN T recomputed(T value) {
 }
 
 using Quad = uint4;
-HIPPRIM_FN void await_load(Quad) {}
+
+template <class T>
+HIPPRIM_FN void await_load(T) {}
 
 template <class Params>
 HIPPRIM_FN const Params& reread(const Params& params) {

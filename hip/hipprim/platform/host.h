@@ -120,7 +120,9 @@ inline T recomputed(T value) {
 struct alignas(16) Quad {
     u32 parts[4];
 };
-inline void await_load(Quad) {}
+
+template <class T>
+void await_load(T) {}
 
 template <class Params>
 const Params& reread(const Params& params) {

@@ -8,10 +8,9 @@
 //   count_below()               the bits of a mask that belong to the lanes before this one
 //   thread_index(), block_threads(), wave_index()
 //   uniform()                   its argument, which is the same in all lanes, in a scalar register
-//   block_barrier()             waits for the block, and orders its shared memory but not global memory
-//   wave_barrier()              the same for a wave
-//   ballot(), shuffle_word(), broadcast_word(), scan_source_word<Step>(),
-//   lower_half_word<Step>()
+//   block_barrier()             waits for the block, and orders its shared memory but not global
+//   memory wave_barrier()              the same for a wave ballot(), shuffle_word(),
+//   broadcast_word(), scan_source_word<Step>(), lower_half_word<Step>()
 //                               between the lanes of a wave, all of which must make the call
 //   load_relaxed(), store_relaxed(), fetch_increment(), fetch_add(), fetch_or(), fetch_xor(),
 //   pause()
@@ -19,8 +18,11 @@
 //   store_contended()           a store that other threads may aim at the same address
 //   recomputed()                its argument; what follows from it is worked out again, not kept in
 //                               registers from earlier
-//   reread()                    a kernel's Params; they are loaded again, for the same reason
-//   Quad, await_load()          16 bytes in registers, and a wait for the load that fills them
+//   reread()                    a kernel's Params; they are loaded again, for the same reason. An
+//                               array among them is indexed through this too, or clang 19 forgets
+//                               that their pointers are global.
+//   Quad                        16 bytes in registers
+//   await_load()                waits here for the load that fills its argument
 //   rounded_product()           never fused with an addition that follows
 //   half_to_float(), float_to_half()
 //   has_bulk_copy, BulkArrival, bulk_store() and its fence and wait

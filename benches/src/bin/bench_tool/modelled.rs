@@ -17,7 +17,7 @@ fn read_if_there(path: &Path) -> Result<ModelledFigures> {
     if path.exists() { ModelledFigures::read(path) } else { Ok(ModelledFigures::default()) }
 }
 
-/// The model leaves out the runtime's copies.
+/// The model of a copy is only its bytes over the card's bandwidth, so it would say nothing.
 fn modelled_contenders(device: &Device, case: &Case) -> Vec<Contender> {
     let mut contenders = case.contenders(device);
     contenders.retain(|&contender| contender != Contender::Copy);
@@ -27,14 +27,9 @@ fn modelled_contenders(device: &Device, case: &Case) -> Vec<Contender> {
 pub fn save(device: &Device, path: &Path, cases: &[Case]) -> Result<()> {
     let mut all = read_if_there(path)?;
     for case in cases {
-        let mut workload = case.workload(device)?;
+        let mut workload = case.checked(device)?;
         for contender in modelled_contenders(device, case) {
             let figures = workload.modelled(contender)?;
-            if contender == Contender::Hipprim {
-                workload.keep_result()?;
-            } else {
-                ensure!(workload.result_is_right()?, "{}: {contender:?} differs", case.name);
-            }
             println!("{:<46}{contender:?}: {figures:?}", case.name);
             all.0.entry(case.name.clone()).or_default().insert(contender, figures);
         }
@@ -56,7 +51,9 @@ pub fn check(device: &Device, path: &Path) -> Result<()> {
             continue;
         }
         let before = all.get(name, Contender::Hipprim).context("a case lacks hipprim's figures")?;
-        let now = case.workload(device)?.modelled(Contender::Hipprim)?;
+        let mut workload = case.workload(device)?;
+        workload.time(Contender::Hipprim)?;
+        let now = workload.modelled(Contender::Hipprim)?;
         let change = now.slowdown_from(&before);
         let verdict = if change > TOLERANCE { "  SLOWER" } else { "" };
         println!(

@@ -34,8 +34,8 @@ rows = [
 #[test]
 fn an_architecture_takes_its_own_table_or_else_its_familys() {
     let found =
-        ["gfx90a", "gfx90c", "gfx1151"].map(|name| &Table::find(&SHIPPED, &arch(name)).arch);
-    assert_eq!(found, ["gfx90a", "gfx906", "gfx1100"]);
+        ["gfx90c", "gfx1150", "gfx1151"].map(|name| &Table::find(&SHIPPED, &arch(name)).arch);
+    assert_eq!(found, ["gfx906", "gfx1100", "gfx1151"]);
 }
 
 #[test]

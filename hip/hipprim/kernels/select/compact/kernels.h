@@ -75,19 +75,13 @@ struct Compact {
         const Tally before = shared.before;
         if (params.ids.items) return number_items(params.ids, positions, range, before.marks);
         if (ranked) positions.write(ranked, before.marks);
-        if (params.output) {
-            with_word(params.word_bytes, [&](auto word) {
-                using Word = decltype(word);
-                move<Word>(params, positions, first, 0, marked, before.marks);
-                if (!moves_all) return;
-                const u64 others_before = index_at(params.others_from, 0) + first - before.marks;
-                move<Word>(params, positions, first, marked, range.count - marked, others_before);
-            });
-        }
-        if (params.starts.items || params.lengths.items)
-            describe_runs(params, positions, range, before);
-        if (may_pad) pad_for_unmarked(params, len, first - before.marks, range.count - marked);
-        if (is_last && thread_index() == 0) finish(params, before.marks + marked);
+        // Held all through the look-back, the outputs' parameters would spill.
+        const Params& fresh = reread(params);
+        if (fresh.output) move_items(fresh, positions, range, marked, before.marks);
+        if (fresh.starts.items || fresh.lengths.items)
+            describe_runs(fresh, positions, range, before);
+        if (may_pad) pad_for_unmarked(fresh, len, first - before.marks, range.count - marked);
+        if (is_last && thread_index() == 0) finish(fresh, before.marks + marked);
     }
 
     HIPPRIM_FN static void finish(const Params& params, u64 marks) {
@@ -115,15 +109,38 @@ struct Compact {
             store_index(params.starts, place, len);
     }
 
+    // If the lambda below read these from `params`, clang 19 would forget that they are global.
+    struct Arrays {
+        const void* items;
+        void* output;
+        u64 room;
+        unsigned words_per_item;
+    };
+
+    HIPPRIM_FN static void move_items(const Params& params, const Positions& positions,
+                                      TileRange range, unsigned marked, u64 marks_before) {
+        const Arrays arrays{params.items, params.output, params.room, params.words_per_item};
+        const bool moves_all = params.others_from.items;
+        const u64 others_before =
+            moves_all ? index_at(params.others_from, 0) + range.first - marks_before : 0;
+        with_word(params.word_bytes, [&](auto word) {
+            using Word = decltype(word);
+            move<Word>(arrays, positions, range.first, 0, marked, marks_before);
+            if (moves_all)
+                move<Word>(arrays, positions, range.first, marked, range.count - marked,
+                           others_before);
+        });
+    }
+
     // Moves `count` of the listed items, from `rank` on, to `place` in the output.
     template <class Word>
-    HIPPRIM_FN static void move(const Params& params, const Positions& positions, u64 first,
+    HIPPRIM_FN static void move(const Arrays& arrays, const Positions& positions, u64 first,
                                 unsigned rank, unsigned count, u64 place) {
         constexpr unsigned batch = sizeof(Word) > 8 ? 4 : 8;
-        const unsigned width = params.words_per_item;
-        const unsigned words = unsigned(clamped_rest<u64>(params.room, place, count)) * width;
-        const Word* const from = static_cast<const Word*>(params.items) + first * width;
-        Word* const to = static_cast<Word*>(params.output) + place * width;
+        const unsigned width = arrays.words_per_item;
+        const unsigned words = unsigned(clamped_rest<u64>(arrays.room, place, count)) * width;
+        const Word* const from = static_cast<const Word*>(arrays.items) + first * width;
+        Word* const to = static_cast<Word*>(arrays.output) + place * width;
         unsigned done = thread_index();
         HIPPRIM_NO_UNROLL
         for (; width == 1 && done < words; done += batch * Threads) {

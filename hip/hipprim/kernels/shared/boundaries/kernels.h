@@ -17,10 +17,11 @@ struct CountBoundaries : Untiled {
         const Segments segments(params.segments, length_of(params.length));
         const u64 first_checker = grid.blocks - params.check.blocks;
         if (grid.block >= first_checker) {
+            // The scalar registers are all taken.
+            const u64 last_end = recomputed(segments.start + segments.len);
             const auto visit = [&](u64 segment, u64 begin, u64 end) {
-                if (params.empty_folds.output &&
-                    begin >= lesser(end, segments.start + segments.len))
-                    write_init(params.empty_folds, segment);
+                if (params.empty_folds.output && begin >= lesser(end, last_end))
+                    write_init(reread(params).empty_folds, segment);
             };
             return OffsetsCheck::run(params.segments, params.check, u32(grid.block - first_checker),
                                      shared, visit);

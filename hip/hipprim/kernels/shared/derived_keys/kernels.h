@@ -20,7 +20,7 @@ struct PackFields : Shape {
             unsigned spare_bits = 128;
             HIPPRIM_NO_UNROLL
             for (unsigned which = 0; which < params.field_count; ++which) {
-                const hipprim_field field = params.fields[which];
+                const hipprim_field field = reread(params).fields[which];
                 packed = packed << field.bits | rank_of(field, load_field(field, {row})[0]);
                 spare_bits -= field.bits;
             }
@@ -67,7 +67,7 @@ struct MarkUnequal : Shape {
             bool differs = false;
             HIPPRIM_NO_UNROLL
             for (unsigned which = 0; which < params.field_count && row > 0; ++which) {
-                const hipprim_field field = params.fields[which];
+                const hipprim_field field = reread(params).fields[which];
                 const auto bits = load_field(field, {row - 1, row});
                 const u64 size = bits[1] & ((u64(1) << (field.bits - 1)) - 1);
                 const bool is_nan = field.infinity && size > field.infinity;

@@ -14,7 +14,7 @@ HIPPRIM_FN Array<u64, Count> pack_fields(const hipprim_row_keys_params& params,
     Array<u64, Count> keys{};
     HIPPRIM_NO_UNROLL
     for (unsigned which = 0; which < params.field_count; ++which) {
-        const hipprim_field field = params.fields[which];
+        const hipprim_field field = reread(params).fields[which];
         const auto bits = load_field(field, rows);
         HIPPRIM_UNROLL
         for (unsigned i = 0; i < Count; ++i) {
@@ -67,17 +67,20 @@ struct MarkRowChanges : Shape {
     using Params = hipprim_row_keys_params;
 
     HIPPRIM_FN static void run(const Params& params, Nothing, Nothing&, GridPosition grid) {
-        Shape::for_each_in_turn(grid, length_of(params.length), [&](u64 row) {
-            const u64 rows[] = {row - (row > 0), row};
-            if (!params.field_count) check_row(params.strings, row, params.faults);
-            const auto keys = pack_fields(params, rows);
-            const auto string = [&](u64 at) {
-                return String(params.strings, row_unless_null(params.strings, at));
-            };
-            const bool changes = params.field_count ? keys[0] != keys[1]
-                                                    : compare(string(rows[0]), string(row), 0) != 0;
-            if (changes || !params.keeps_marks) static_cast<u8*>(params.output)[row] = changes;
-        });
+        Shape::for_each_in_turn(grid, length_of(params.length),
+                                [&](u64 row) { mark(params, row); });
+    }
+
+    HIPPRIM_FN static void mark(const Params& params, u64 row) {
+        const u64 rows[] = {row - (row > 0), row};
+        if (!params.field_count) check_row(params.strings, row, params.faults);
+        const auto keys = pack_fields(params, rows);
+        const auto string = [&](u64 at) {
+            return String(params.strings, row_unless_null(params.strings, at));
+        };
+        const bool changes =
+            params.field_count ? keys[0] != keys[1] : compare(string(rows[0]), string(row), 0) != 0;
+        if (changes || !params.keeps_marks) static_cast<u8*>(params.output)[row] = changes;
     }
 };
 

@@ -51,6 +51,9 @@ struct MergePath {
         const auto describe_next = [&] {
             describe(fresh(), step.len, tile_at(loading), split, load.lead,
                      shared.arrivals[loading.index].pieces);
+            // Only one wave has used it, so the others would wait among the tile's loads.
+            await_load(split.begin);
+            await_load(split.end);
         };
         const auto start_next = [&] {
             load.start(shared.ring[loading.index % tiles], shared.arrivals[loading.index]);
