@@ -17,7 +17,7 @@ fn main() -> Result<(), hipprim_build::Error> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     for toolchain in Toolchain::of_dependency()? {
         let sources = match toolchain.backend() {
-            Backend::Rocm => {
+            Backend::Rocm if !cfg!(feature = "no-rocprim") => {
                 vec![timed, "rocprim_primitives", "rocprim_sorts", "rocprim_scans", "registry"]
             }
             Backend::Cuda => vec!["cub_merge", "cub_others", "cub_primitives", "registry"],

@@ -50,13 +50,13 @@ type Find = unsafe extern "C" fn(*const c_char) -> Option<Function>;
 
 fn find(backend: Backend, name: &str) -> Option<Function> {
     unsafe extern "C" {
-        #[cfg(feature = "rocm")]
+        #[cfg(all(feature = "rocm", not(feature = "no-rocprim")))]
         fn hipprim_rocm_peer_find(name: *const c_char) -> Option<Function>;
         #[cfg(feature = "cuda")]
         fn hipprim_cuda_peer_find(name: *const c_char) -> Option<Function>;
     }
     let find: Option<Find> = match backend {
-        #[cfg(feature = "rocm")]
+        #[cfg(all(feature = "rocm", not(feature = "no-rocprim")))]
         Backend::Rocm => Some(hipprim_rocm_peer_find),
         #[cfg(feature = "cuda")]
         Backend::Cuda => Some(hipprim_cuda_peer_find),

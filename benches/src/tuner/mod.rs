@@ -116,7 +116,9 @@ impl<'a> Tuner<'a> {
                 subject.best = [self.threshold(subject)?.fields; BANDS.len()];
             }
         }
-        for band in (0..BANDS.len()).filter(|&band| BANDS[band].0 <= self.options.max_len as u64) {
+        for band in
+            (0..BANDS.len()).rev().filter(|&band| BANDS[band].0 <= self.options.max_len as u64)
+        {
             self.tune_band(&mut subjects, band)?;
         }
         subjects.retain(|subject| self.is_wanted(subject));
@@ -206,6 +208,13 @@ impl<'a> Tuner<'a> {
     fn tune_band(&self, subjects: &mut [Subject], band: usize) -> Result<()> {
         let len = BANDS[band].1;
         let is_sampled = model::card().is_some() && len > LONGEST_MODELLED;
+        // The model's ranking of one sample serves all the long bands.
+        if is_sampled
+            && BANDS.get(band + 1).is_some_and(|&(from, _)| from <= self.options.max_len as u64)
+        {
+            subjects.iter_mut().for_each(|own| own.best[band] = own.best[band + 1]);
+            return Ok(());
+        }
         // A call must take the method that it will take at the band's length, whatever length is run.
         let thresholds = subjects.iter().filter(|own| own.config.reach == Reach::Threshold);
         let methods =
@@ -219,22 +228,22 @@ impl<'a> Tuner<'a> {
                 .filter(|&len| len <= self.longest)
                 .map(|len| tuning_cases(len).swap_remove(judged[0].case));
             let Some(case) = cases.find(|case| case.fits(self.device)) else { continue };
-            let mut shapes = Vec::from_iter(
+            let shapes = Vec::from_iter(
                 judged
                     .iter_mut()
                     .filter(|own| own.config.reach != Reach::Threshold && self.is_wanted(own)),
             );
-            // The model's ranking of one sample serves all the long bands.
-            if shapes.is_empty() || (is_sampled && BANDS[band - 1].1 > LONGEST_MODELLED) {
-                shapes.iter_mut().for_each(|own| own.best[band] = own.best[band - 1]);
+            if shapes.is_empty() {
                 continue;
             }
             let mut trials = self.trials(&case, self.cost(is_sampled))?;
             let asked = trials.asked_for(&methods)?;
             for subject in shapes {
                 let mut best = subject.choice(subject.best[band]);
-                let is_used = asked.contains(&(best.section, best.sizes));
-                for round in 0..if is_used { subject.config.rounds } else { 0 } {
+                if !asked.contains(&(best.section, best.sizes)) {
+                    continue;
+                }
+                for round in 0..subject.config.rounds {
                     let others = (subject.config.challengers)(
                         &best.fields,
                         self.arch,
@@ -249,7 +258,9 @@ impl<'a> Tuner<'a> {
                     )?;
                     self.progress.tick();
                 }
-                subject.best[band] = best.fields;
+                // In a tie, a band takes the next longer band's config, and the longest its default.
+                let holder = subject.choice(subject.best[(band + 1).min(BANDS.len() - 1)]);
+                subject.best[band] = trials.better(&methods, holder, best)?.fields;
             }
         }
         Ok(())

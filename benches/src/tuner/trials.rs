@@ -11,9 +11,6 @@ use indicatif::ProgressBar;
 use crate::cases::Case;
 use crate::workload::{Contender, Workload};
 
-/// A challenger must win by this much, so that noise does not multiply the kernels to be built.
-const MARGIN: f64 = 1.005;
-
 /// What configs are ranked by.
 #[derive(Clone, Copy)]
 pub enum Cost {
@@ -24,6 +21,13 @@ pub enum Cost {
     Modelled,
     /// Its modelled share of a full card, which stands for a longer input's time.
     Saturated,
+}
+
+impl Cost {
+    /// Two costs within this ratio cannot be told apart.
+    fn tie(self) -> f64 {
+        if let Self::Timed { .. } = self { 1.01 } else { 1.1 }
+    }
 }
 
 pub struct Trials<'a> {
@@ -78,11 +82,22 @@ impl<'a> Trials<'a> {
         let mut best = (holder, self.microseconds(fixed, holder)?);
         for challenger in challengers {
             let time = self.microseconds(fixed, challenger)?;
-            if time * MARGIN < best.1 {
+            if time < best.1 {
                 best = (challenger, time);
             }
         }
         Ok(best.0)
+    }
+
+    /// The same for one challenger, which must win clearly: each further config is a kernel to build.
+    pub fn better(
+        &mut self,
+        fixed: &[Choice],
+        holder: Choice,
+        challenger: Choice,
+    ) -> Result<Choice> {
+        let to_beat = self.microseconds(fixed, holder)? / self.cost.tie();
+        Ok(if self.microseconds(fixed, challenger)? < to_beat { challenger } else { holder })
     }
 
     fn microseconds(&mut self, fixed: &[Choice], choice: Choice) -> Result<f64> {
