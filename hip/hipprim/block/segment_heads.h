@@ -31,6 +31,8 @@ HIPPRIM_FN typename Shape::Heads compare_neighbours(const Array<Array<Key, Shape
             previous = keys[row][i];
         }
         last_key = previous;
+        // Each comparison takes scalar registers until it is added, so all at once would spill.
+        heads = recomputed(heads);
     }
     return heads;
 }

@@ -6,9 +6,9 @@ use proptest::prelude::*;
 
 use crate::every_call::properties::seeded;
 
-const ARCHS: [&str; 12] = [
-    "host", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201",
-    "gfx1301", "sm_75", "sm_90",
+const ARCHS: [&str; 13] = [
+    "host", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1151",
+    "gfx1201", "gfx1301", "sm_75", "sm_90",
 ];
 
 type Query = fn(usize, &Arch) -> hipprim::Result<Layout>;
