@@ -56,6 +56,11 @@ HIPPRIM_FN void sort_stably(Array<Key, Count>& keys, Array<u32, Count>& origins,
         }
         swap_if(swap, keys[i], keys[j]);
         swap_if(swap, origins[i], origins[j]);
+        // With three comparisons and a segment's mask for each pair, clang 22 starts too many at
+        // once.
+        if constexpr (std::is_same_v<Less, FloatOrder<u32>> &&
+                      !std::is_same_v<Together, OneSegment>)
+            origins[j] = recomputed(origins[j]);
     });
 }
 
