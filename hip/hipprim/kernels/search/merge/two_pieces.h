@@ -48,8 +48,10 @@ struct TwoPieces {
     template <class T>
     HIPPRIM_FN const T* source(const hipprim_merged_array& array, unsigned slot,
                                unsigned width = 1) const {
-        const u64 index = slot < a_count ? a_first + slot : b_first + (slot - a_count);
-        return static_cast<const T*>(choose(slot < a_count, array.a, array.b)) + index * width;
+        const T* const piece =
+            choose(slot < a_count, static_cast<const T*>(array.a) + a_first * width,
+                   static_cast<const T*>(array.b) + b_first * width);
+        return piece + u64(slot - (slot < a_count ? 0 : a_count)) * width;
     }
 };
 
