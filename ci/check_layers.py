@@ -27,7 +27,7 @@ def modules_of(crate: Path) -> dict[Module, Path]:
 
 
 def paths_in(source: str, module: Module) -> Iterator[Module]:
-    """The paths within the crate that a module's code names. Its tests and comments do not count."""
+    """The paths within the crate that a module's code names. Tests and comments do not count."""
     code = re.sub(r"//.*", "", re.split(r"#\[(?:test|cfg\((?:all\()?test)", source)[0])
     for start, path, group in re.findall(r"\b(crate|super|self)((?:::\w+)*)(?:::\{([^;]*))?", code):
         base = {"crate": (), "super": module[:-1], "self": module}[start]
@@ -43,12 +43,13 @@ def family_of(module: Module) -> str | None:
 
 def rust_faults(crate: str) -> Iterator[str]:
     modules = modules_of(ROOT / crate)
-    # For each module, which of its children use which others, directly or through their own children.
+    # For each module, which of its children use which others, at any depth.
     uses: dict[Module, dict[str, set[str]]] = {}
     for module, file in modules.items():
         for path in paths_in(file.read_text(), module):
             used = next(path[:end] for end in range(len(path), -1, -1) if path[:end] in modules)
-            depth = next((i for i, (a, b) in enumerate(zip(module, used)) if a != b), None)
+            pairs = enumerate(zip(module, used, strict=False))
+            depth = next((i for i, (a, b) in pairs if a != b), None)
             if depth is None:
                 continue
             uses.setdefault(module[:depth], {}).setdefault(module[depth], set()).add(used[depth])

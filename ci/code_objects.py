@@ -1,4 +1,4 @@
-"""Reads the AMD kernels in a static library or a code object: their resources and their machine code."""
+"""Reads the resources and machine code of the AMD kernels in a static library or a code object."""
 
 import re
 import struct

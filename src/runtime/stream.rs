@@ -44,7 +44,8 @@ impl std::ops::Deref for Queue {
 impl Device {
     /// A new stream, which does not synchronize with the runtime's null stream.
     ///
-    /// It fails with [`Error::ArchNotBuilt`] if this build has no kernels for the device.
+    /// It fails with [`Error::ArchNotBuilt`](crate::Error::ArchNotBuilt) if this build has no kernels
+    /// for the device.
     pub fn stream(&self) -> Result<Stream> {
         self.check_built()?;
         self.while_current(|| {

@@ -67,7 +67,7 @@ fn a_gather_may_have_a_stand_in_and_a_count() {
         let indices = data::small(70, -2..=6, 4, |index| index);
         let [source, nothing] = [&items[..], &[]].map(|items| stream.upload(items).unwrap());
         for (source, len) in [(&source, 70), (&source, 33), (&source, 0), (&nothing, 70)] {
-            let mut output = stream.upload(&vec![old; 70]).unwrap();
+            let mut output = stream.upload(&[old; 70]).unwrap();
             Gather::new()
                 .or(stand_in)
                 .len_from(&stream.upload(&[len as u32]).unwrap())

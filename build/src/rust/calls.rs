@@ -153,7 +153,10 @@ impl Body<'_> {
         let wanted = method.parameters.iter().map(type_of).collect::<Result<Vec<_>>>()?;
         let arguments = self.arguments(&given, wanted.iter(), call)?;
         if let Some(operation) = method.may_panic_in() {
-            self.check_panic(operation, &[&[receiver.code.clone()], &arguments[..]].concat());
+            self.check_panic(
+                operation,
+                &[std::slice::from_ref(&receiver.code), &arguments[..]].concat(),
+            );
         }
         Ok(self.compute(type_of(&method.result)?, method.in_cpp(&receiver.code, &arguments)))
     }

@@ -1,4 +1,5 @@
-// What our kernels need of HIP's header, so that a clang with no ROCm can compile their device code.
+// What our kernels need of HIP's header, so that a clang with no ROCm can compile their device
+// code.
 #pragma once
 
 #include <cstddef>

@@ -181,6 +181,7 @@ pub mod gpu {
         #[map]
         #[allow(
             clippy::match_overlapping_arm,
+            clippy::manual_range_patterns,
             clippy::useless_conversion,
             clippy::blocks_in_conditions
         )]

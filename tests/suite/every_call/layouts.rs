@@ -48,7 +48,7 @@ const QUERIES: [Query; 25] = [
     |len, arch| hipprim::Reduce::new().layout(Compose {}, len, arch),
 ];
 
-fn archs() -> [Arch; 12] {
+fn archs() -> [Arch; ARCHS.len()] {
     ARCHS.map(|name| name.parse().unwrap())
 }
 

@@ -26,7 +26,8 @@ fn bad_index<T>(result: Result<T>) -> Option<i128> {
 #[test]
 fn every_kind_of_wait_returns_it_once() {
     let stream = stream();
-    let waits: [&dyn Fn(&Buffer<u8>) -> Result<()>; 7] = [
+    type Wait<'a> = &'a dyn Fn(&Buffer<u8>) -> Result<()>;
+    let waits: [Wait; 7] = [
         &|_| stream.synchronize(),
         &|_| stream.record()?.synchronize(),
         &|_| stream.record().and_then(|event| event.elapsed_since(&event)).map(drop),
