@@ -130,7 +130,7 @@ fn a_transform_takes_words_of_its_narrowest_items() {
             operand: of(output),
             ..functor(role, "F", "T", item)
         };
-        let shape = on_gfx942(&map)[0].shape;
+        let shape = on_gfx942(&map).last().unwrap().shape;
         [shape.numbers[1], shape.numbers[2]]
     };
     assert_eq!(items_and_run(4, None, Role::Map, 4), [16, 4]);
@@ -166,7 +166,7 @@ fn a_segmented_sort_has_a_long_merges_tile_but_shorter_rows() {
     assert_eq!(segmented(512, 31, 4), [512, 29]);
 }
 
-/// These come from formulas, which no table pins down.
+/// Most come from formulas, which no table pins down.
 #[test]
 fn the_shapes_that_were_timed_stay() {
     let shapes = |name, key, value| {

@@ -50,7 +50,7 @@ fn instances(functor: &Functor, target: &Target) -> Vec<Instance> {
     algorithms::all().flat_map(|own| (own.instances)(functor, target).unwrap()).collect()
 }
 
-/// The default that the shipped table gives.
+/// The default that the shipped table gives for a long input.
 fn default<C: Config>(name: &str, key: usize, value: usize) -> C {
-    Table::find(&SHIPPED, &arch(name)).config(&arch(name), Sizes { key, value }, 0)
+    Table::find(&SHIPPED, &arch(name)).config(&arch(name), Sizes { key, value }, 1 << 28)
 }
