@@ -93,7 +93,10 @@ impl Peer {
             Call { scratch: ptr::null_mut(), scratch_bytes: 0, arrays, stream: stream.as_raw() };
         // SAFETY: with no scratch it only writes the size.
         ensure!(unsafe { function(&mut query) } == 0, "the peer's {name} cannot size its scratch");
-        Ok(Some(Self { function, arrays, scratch: stream.zeros(query.scratch_bytes.max(4))? }))
+        // rocPRIM 5.3's merge writes up to a block of words past the size that it asks for.
+        let spare_bytes = 4096;
+        let scratch = stream.zeros(query.scratch_bytes + spare_bytes)?;
+        Ok(Some(Self { function, arrays, scratch }))
     }
 
     pub fn run(&mut self) -> Result<()> {
