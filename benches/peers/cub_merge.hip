@@ -1,4 +1,6 @@
 // CUB's stable merge sort, in place. 32-bit lengths are its fastest.
+#include <thrust/iterator/counting_iterator.h>
+
 #include <cub/device/device_merge_sort.cuh>
 
 #include "peer.h"
@@ -18,6 +20,28 @@ int merge(PeerCall* call) {
     }
 }
 
+struct ByBytes {
+    const u32* offsets;
+    const u8* bytes;
+
+    __device__ bool operator()(u32 row, u32 other_row) const {
+        u32 a = offsets[row], b = offsets[other_row];
+        const u32 a_end = offsets[row + 1], b_end = offsets[other_row + 1];
+        for (; a < a_end && b < b_end; ++a, ++b) {
+            if (bytes[a] != bytes[b]) return bytes[a] < bytes[b];
+        }
+        return b < b_end;
+    }
+};
+
+// The keys are the strings' offsets, and the values their bytes. It writes their row numbers.
+int merge_strings(PeerCall* call) {
+    const ByBytes less{static_cast<u32*>(call->keys_in), static_cast<u8*>(call->values_in)};
+    return cub::DeviceMergeSort::StableSortKeysCopy(
+        call->scratch, call->scratch_bytes, thrust::counting_iterator<u32>(0),
+        static_cast<u32*>(call->keys_out), u32(call->len), less, call->stream);
+}
+
 }  // namespace
 
 extern "C" PeerFunction PEER(sorts)(const char* name) {
@@ -30,6 +54,7 @@ extern "C" PeerFunction PEER(sorts)(const char* name) {
                                {"merge u64+u64", merge<u64, u64>},
                                {"merge u32+32B", merge<u32, Wide<32>>},
                                {"merge u32+128B", merge<u32, Wide<128>>},
+                               {"merge strings", merge_strings},
                                {"merge struct", merge<TwoFields, NoValue, ByBoth>},
                            });
 }

@@ -42,6 +42,7 @@ extern "C" PeerFunction PEER(others)(const char* name) {
                                {"radix u16", radix<u16>},
                                {"radix u16+u32", radix<u16, u32>},
                                {"radix f32+u32", radix<float, u32>},
+                               {"radix f64+u32", radix<double, u32>},
                                {"radix u64+u32", radix<u64, u32>},
                                {"radix u64+u32:20", radix<u64, u32, 20>},
                                {"sum i32+f32", sum<i32, float>},

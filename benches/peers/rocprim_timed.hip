@@ -32,6 +32,9 @@ extern "C" PeerFunction PEER(timed)(const char* name) {
                                {"radix f32", radix<float>},
                                {"radix f64", radix<double>},
                                {"radix u32+u32", radix<u32, u32>},
+                               {"radix f32+u32", radix<float, u32>},
+                               {"radix u64+u32", radix<u64, u32>},
+                               {"radix f64+u32", radix<double, u32>},
                                {"radix u64+u64", radix<u64, u64>},
                            });
 }

@@ -56,7 +56,7 @@ impl Case {
 
     /// Whether the input, its copies and everybody's scratch fit. The host is too slow for long inputs.
     pub fn fits(&self, device: &Device) -> bool {
-        (7 * self.len * self.item_bytes) as u64 <= device.memory_bytes()
+        (13 * self.len * self.item_bytes / 2) as u64 <= device.memory_bytes()
             && (device.backend() != Backend::Host || self.len <= 1 << 20)
     }
 

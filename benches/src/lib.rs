@@ -9,6 +9,7 @@ pub mod model;
 pub mod modelled_figures;
 pub mod peer;
 mod primitive;
+mod real_keys;
 mod simple;
 #[cfg(feature = "tuner")]
 pub mod tuner;

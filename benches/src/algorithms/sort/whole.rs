@@ -1,13 +1,12 @@
-//! The sort that picks its own method, beside both of the peer's sorts, and the argsorts.
+//! The sort that picks its own method, beside both of the peer's sorts, and the argsort.
 
 use bytemuck::Pod;
-use hipprim::{Column, Key};
+use hipprim::Key;
 
 use super::workload::{Pairs, SortWorkload};
 use crate::cases::{Case, LARGE};
-use crate::inputs::{FromBits, Pattern, generate, hash};
+use crate::inputs::{FromBits, Pattern};
 use crate::primitive::{self, Input, LENGTHS, random};
-use crate::simple::Simple;
 
 pub fn cases() -> Vec<Case> {
     use Pattern::{Bell, Below2To20, Equal, Hot, Outlier, Random, SixteenKeys, Skewed, Sorted};
@@ -30,7 +29,6 @@ pub fn cases() -> Vec<Case> {
             case::<u64, u32>("u64+u32:20", Below2To20, len),
             case::<f32, ()>("f32", Bell, len),
             case::<f32, u32>("f32+u32", Bell, len),
-            columns(len),
         ]);
         for pattern in [Sorted, Equal, SixteenKeys, Skewed, Outlier, Hot] {
             cases.extend([
@@ -90,21 +88,5 @@ fn argsort(len: usize) -> Case {
     let keys = |len| Input { keys: random(len), values: Vec::new(), split: 0 };
     primitive::case("argsort/u32/random", len, 2.0, keys, |stream, input, output| {
         hipprim::argsort(stream, &input.keys, &mut output.values)
-    })
-}
-
-fn columns(len: usize) -> Case {
-    Simple::case("argsort_columns/u8+u16+u32/random", len, 12, 11 * len, move |stream| {
-        let row = |index: usize| hash(index as u64);
-        let first = stream.upload(&generate(len, |index| (row(index) >> 56) as u8))?;
-        let second = stream.upload(&generate(len, |index| (row(index) >> 32) as u16))?;
-        let third = stream.upload(&generate(len, |index| row(index) as u32))?;
-        let (stream, mut rows) = (stream.clone(), stream.zeros::<u32>(len)?);
-        let sort = move || {
-            let columns =
-                [Column::ascending(&first), Column::ascending(&second), Column::ascending(&third)];
-            Ok(hipprim::argsort_columns(&stream, &columns, &mut rows)?)
-        };
-        Ok((Box::new(sort), None))
     })
 }

@@ -44,8 +44,19 @@ impl<K: FromBits, V: Pod + Send> SortWorkload<K, V> {
         len: usize,
         call: impl FnMut(&Stream, &mut Pairs<K, V>) -> hipprim::Result<()> + 'static,
     ) -> Result<Self> {
+        Self::of_keys(stream, &generate(len, |index| pattern.key::<K>(index, len)), call)
+    }
+}
+
+impl<K: Pod, V: Pod + Send> SortWorkload<K, V> {
+    pub fn of_keys(
+        stream: &Stream,
+        keys: &[K],
+        call: impl FnMut(&Stream, &mut Pairs<K, V>) -> hipprim::Result<()> + 'static,
+    ) -> Result<Self> {
+        let len = keys.len();
         let input = Pairs {
-            keys: stream.upload(&generate(len, |index| pattern.key::<K>(index, len)))?,
+            keys: stream.upload(keys)?,
             values: stream.upload(&generate(len, payload::<V>))?,
         };
         let (work, right) = (Pairs::zeros(stream, len)?, Pairs::zeros(stream, len)?);
@@ -66,6 +77,18 @@ impl<K: FromBits, V: Pod + Send> SortWorkload<K, V> {
             self.peer = Peer::new(self.stream(), &format!("merge {types}"), in_place)?;
             self.radix = Peer::new(self.stream(), &format!("radix {types}"), from_input)?;
         }
+        Ok(self)
+    }
+
+    /// Adds the peer's radix sort, as the only peer.
+    ///
+    /// # Safety
+    ///
+    /// As for [`beside_sorts`](Self::beside_sorts).
+    pub unsafe fn beside_radix_sort(mut self, types: &str) -> Result<Self> {
+        let arrays = self.arrays();
+        // SAFETY: the caller vouches for the name, and the buffers live as long as the peer.
+        self.peer = unsafe { Peer::new(self.stream(), &format!("radix {types}"), arrays)? };
         Ok(self)
     }
 

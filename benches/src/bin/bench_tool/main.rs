@@ -106,6 +106,7 @@ fn compare(device: &Device, cases: &[Case]) -> Result<()> {
         "{:<46}{:>10}{:>10}{:>9}{:>10}{:>10}{:>10}",
         "case", "hipprim", "peer", "speedup", "radix", "copy", "of copy"
     );
+    let mut speedups = Vec::new();
     for case in cases {
         let (mut workload, mut times) = (case.checked(device)?, [None; 4]);
         for contender in case.contenders(device) {
@@ -116,8 +117,9 @@ fn compare(device: &Device, cases: &[Case]) -> Result<()> {
             times[contender as usize].map(|time| workload.bytes_moved(contender) as f64 / time)
         };
         let ratio = |of: Contender, to: Contender| rate(of).zip(rate(to)).map(|(of, to)| of / to);
-        let speedup = ratio(Contender::Hipprim, Contender::Peer)
-            .map_or("-".into(), |ratio| format!("{ratio:.2}x"));
+        let speedup = ratio(Contender::Hipprim, Contender::Peer);
+        speedups.extend(speedup);
+        let speedup = speedup.map_or("-".into(), |ratio| format!("{ratio:.2}x"));
         let of_copy = ratio(Contender::Hipprim, Contender::Copy)
             .map_or("-".into(), |ratio| format!("{:.1}%", 100.0 * ratio));
         let [ours, peer, radix, copy] =
@@ -126,6 +128,11 @@ fn compare(device: &Device, cases: &[Case]) -> Result<()> {
             "{:<46}{ours:>10}{peer:>10}{speedup:>9}{radix:>10}{copy:>10}{of_copy:>10}",
             case.name
         );
+    }
+    if let Some(worst) = speedups.iter().copied().reduce(f64::min) {
+        let mean =
+            (speedups.iter().map(|ratio| ratio.ln()).sum::<f64>() / speedups.len() as f64).exp();
+        println!("speedups: a geometric mean of {mean:.2}x, and at worst {worst:.2}x");
     }
     Ok(())
 }
