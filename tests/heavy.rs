@@ -79,6 +79,18 @@ fn sorts_around_two_to_the_32() {
     }
 }
 
+/// Each of `PERIOD` keys comes 256 times, which is just over 2^32 in all and takes three levels.
+#[test]
+#[ignore = "needs a real GPU with 40 GB"]
+fn counts_past_two_to_the_32() {
+    let (_alone, stream) = (ALONE.lock(), stream());
+    let key = |rank: usize| (rank + rank * rank / PERIOD * 200) as u32;
+    let block = Vec::from_iter((0..PERIOD).map(|index| key(index * 1_000_003 % PERIOD)));
+    let mut keys = repeated(&stream, &block, 256 * PERIOD);
+    hipprim::sort(&stream, &mut keys).unwrap();
+    assert_each(&keys, |index| key(index / 256));
+}
+
 #[test]
 #[ignore = "needs a real GPU with 80 GB"]
 fn argsorts_around_two_to_the_32() {

@@ -80,6 +80,7 @@ impl<'a> ComparedKeys<'a> {
             rows: text.strings as u64,
             validity: NO_NULLS,
             is_descending: 0,
+            known_equal: 0,
         })
     }
 

@@ -1,30 +1,29 @@
-//! Cuts a row's order into as few keys as there can be, by packing numbers side by side.
+//! Gathers a table's columns into as few sets as kernels can take at once.
 
 use std::ffi::c_void;
 use std::{mem, ptr};
 
 use crate::plan::launch::NO_FAULTS;
 use crate::runtime::call::Call;
-use crate::sys::abi::{
-    hipprim_field, hipprim_row_keys_params, hipprim_string_key, hipprim_strings, hipprim_validity,
-};
+use crate::sys::abi::{hipprim_field, hipprim_row_keys_params, hipprim_strings, hipprim_validity};
 use crate::types::binding::{Binding, Number};
 use crate::types::column::{Column, Kind};
 use crate::types::length::Length;
 use crate::types::order::Order;
-use crate::types::sort_key::unsigned_order;
 
 pub(super) const NO_NULLS: hipprim_validity = hipprim_validity { bits: ptr::null(), first: 0 };
 
-/// What one sort goes by.
+/// Neighbouring columns that are taken together.
 #[allow(clippy::large_enum_variant)] // Most are of the large kind.
+#[derive(Clone, Copy)]
 pub(crate) enum RowKey<'a> {
-    /// A key that a kernel makes from numbers, or from strings.
+    /// Numbers, or one column of strings, which kernels make into keys.
     Made(MadeKey),
     /// A column with a user's comparator.
     Own { keys: *mut c_void, key_bytes: usize, order: Binding<'a> },
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct MadeKey {
     params: hipprim_row_keys_params,
     /// What errors call the offsets, if it is made from strings.
@@ -98,10 +97,10 @@ impl<'a> RowKeys<'a> {
                         rows: items.map_or(0, |span| span.len.saturating_sub(1)) as u64,
                         validity,
                         is_descending: (order == Order::Descending).into(),
+                        known_equal: 0,
                     };
-                    let key_bytes = size_of::<hipprim_string_key>() as u32;
                     all.0.push(RowKey::Made(MadeKey {
-                        params: hipprim_row_keys_params { strings, key_bytes, ..blank_params() },
+                        params: hipprim_row_keys_params { strings, ..blank_params() },
                         offsets_name: Some(Column::name_at(place, ".offsets")),
                     }));
                 }
@@ -120,7 +119,6 @@ impl<'a> RowKeys<'a> {
     fn pack(&mut self, field: hipprim_field) {
         if let Some(RowKey::Made(MadeKey { params: key, .. })) = self.0.last_mut()
             && (1..key.fields.len()).contains(&(key.field_count as usize))
-            && packed_bits(key) + field.bits <= u64::BITS
         {
             return append(key, field);
         }
@@ -130,36 +128,21 @@ impl<'a> RowKeys<'a> {
     }
 }
 
-fn packed_bits(key: &hipprim_row_keys_params) -> u32 {
-    key.fields.iter().map(|field| field.bits).sum()
-}
-
 fn append(key: &mut hipprim_row_keys_params, field: hipprim_field) {
     key.fields[key.field_count as usize] = field;
     key.field_count += 1;
-    key.key_bytes = packed_bits(key).div_ceil(8).next_power_of_two();
-}
-
-impl<'a> RowKey<'a> {
-    pub(crate) fn bytes(&self) -> usize {
-        match self {
-            Self::Made(key) => key.params.key_bytes as usize,
-            Self::Own { key_bytes, .. } => *key_bytes,
-        }
-    }
-
-    pub(crate) fn order(&self) -> Binding<'a> {
-        match self {
-            Self::Own { order, .. } => *order,
-            Self::Made(key) if key.offsets_name.is_some() => {
-                Binding::of_strings(key.params.strings)
-            }
-            Self::Made(_) => unsigned_order(self.bytes()),
-        }
-    }
 }
 
 impl MadeKey {
+    pub(crate) fn strings(&self) -> Option<hipprim_strings> {
+        self.offsets_name.map(|_| self.params.strings)
+    }
+
+    /// The bits of all its numbers.
+    pub(crate) fn bits(&self) -> u32 {
+        self.params.fields.iter().map(|field| field.bits).sum()
+    }
+
     /// The parameters of a launch that writes `output`. The fields' addresses count from `base`.
     pub(crate) fn writing(
         &self,

@@ -403,7 +403,7 @@ pub struct hipprim_count_boundaries_params {
     pub check: hipprim_offsets_check,
     pub empty_folds: hipprim_empty_folds,
 }
-pub const HIPPRIM_MOST_FIELDS: _bindgen_ty_4 = 12;
+pub const HIPPRIM_MOST_FIELDS: _bindgen_ty_4 = 16;
 pub type _bindgen_ty_4 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -429,7 +429,8 @@ pub struct hipprim_strings {
     pub bytes_len: u64,
     pub rows: u64,
     pub validity: hipprim_validity,
-    pub is_descending: u64,
+    pub is_descending: u32,
+    pub known_equal: u32,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -442,10 +443,8 @@ pub struct hipprim_string_key {
 pub struct hipprim_row_keys_params {
     pub strings: hipprim_strings,
     pub faults: hipprim_faults,
-    pub fields: [hipprim_field; 12usize],
+    pub fields: [hipprim_field; 16usize],
     pub field_count: u32,
-    pub key_bytes: u32,
-    pub rows: hipprim_indices,
     pub length: hipprim_length,
     pub output: *mut ::std::os::raw::c_void,
     pub keeps_marks: u32,
@@ -520,6 +519,14 @@ pub struct hipprim_long_segments {
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
+pub struct hipprim_long_list {
+    pub header: *mut hipprim_long_segments,
+    pub tiles: *mut hipprim_long_tile,
+    pub room: u64,
+    pub tile_len: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
 pub struct hipprim_sort_side {
     pub keys: *mut ::std::os::raw::c_void,
     pub values: *mut ::std::os::raw::c_void,
@@ -536,65 +543,123 @@ pub struct hipprim_segment_sort_params {
     pub flip: [u64; 2usize],
     pub window_len: u64,
     pub windows: u64,
-    pub pack_len: u64,
     pub packed_tiles: *mut hipprim_packed_tile,
-    pub long_segments: *mut hipprim_long_segments,
-    pub long_tiles: *mut hipprim_long_tile,
-    pub room: u64,
+    pub merged: hipprim_long_list,
     pub splits: *mut u64,
-    pub tile_len: u32,
     pub passes_after: u32,
     pub key_bytes: u32,
     pub value_bytes: u32,
 }
+pub const HIPPRIM_DIGIT_BITS: _bindgen_ty_8 = 8;
 pub const HIPPRIM_DIGITS: _bindgen_ty_8 = 256;
-pub const HIPPRIM_BUCKETS: _bindgen_ty_8 = 65536;
-pub const HIPPRIM_CELLS: _bindgen_ty_8 = 1024;
+pub const HIPPRIM_MOST_LEVELS: _bindgen_ty_8 = 8;
+pub const HIPPRIM_ONE_RANK: _bindgen_ty_8 = 0;
+pub const HIPPRIM_FEW_RANKS: _bindgen_ty_8 = 1;
+pub const HIPPRIM_WIDE: _bindgen_ty_8 = 2;
+pub const HIPPRIM_UNTRIED: _bindgen_ty_8 = 0;
+pub const HIPPRIM_CROWDED: _bindgen_ty_8 = 1;
+pub const HIPPRIM_DONE: _bindgen_ty_8 = 2;
+pub const HIPPRIM_TILES_PER_TRIAL: _bindgen_ty_8 = 16;
+pub const HIPPRIM_INPUT_SIDE: _bindgen_ty_8 = 0;
+pub const HIPPRIM_OUTPUT_SIDE: _bindgen_ty_8 = 1;
+pub const HIPPRIM_OTHER_SIDE: _bindgen_ty_8 = 2;
 pub type _bindgen_ty_8 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
-pub struct hipprim_bucket_map {
+pub struct hipprim_digit_map {
     pub least: u64,
     pub span: u64,
     pub shift: u32,
     pub scale: u32,
-    pub is_bent: u32,
+    pub depth: u32,
     pub may_be_sorted: u32,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
-pub struct hipprim_census {
-    pub map: hipprim_bucket_map,
-    pub cells: [u32; 1024usize],
-    pub counts: [[u64; 256usize]; 2usize],
+pub struct hipprim_long_bucket {
+    pub first: u64,
+    pub len: u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_part {
+    pub map: hipprim_digit_map,
+    pub first: u64,
+    pub len: u64,
     pub is_unsorted: u64,
-    pub has_outlier: u64,
-    pub next_tile: [u32; 2usize],
-    pub counted_len: u64,
-    pub segments: u64,
+    pub misled_above: u64,
+    pub first_chunk: u32,
+    pub counts: [u64; 256usize],
+    pub widths: [u8; 256usize],
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_chunk {
+    pub first: u64,
+    pub count: u32,
+    pub part: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_last_tile {
+    pub first: u64,
+    pub count: u32,
+    pub side: u16,
+    pub needs_sort: u16,
+    pub outcome: u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_list_lengths {
+    pub parts: [u32; 8usize],
+    pub chunks: [u32; 8usize],
+    pub last_tiles: u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_last_tiles {
+    pub list: *mut hipprim_last_tile,
+    pub tile_len: u32,
+    pub starts_in_place: u32,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_count_params {
-    pub keys_in: *const ::std::os::raw::c_void,
-    pub keys_out: *mut ::std::os::raw::c_void,
-    pub values_in: *const ::std::os::raw::c_void,
-    pub values_out: *mut ::std::os::raw::c_void,
+    pub from: hipprim_sort_side,
+    pub to: hipprim_sort_side,
     pub length: hipprim_length,
     pub flip: u64,
     pub infinity: u64,
-    pub census: *mut hipprim_census,
-    pub look_back: *mut u64,
-    pub look_back_words: u64,
-    pub offsets: *mut u64,
-    pub digit: u32,
-    pub key_bytes: u32,
+    pub lengths: *mut hipprim_list_lengths,
+    pub long_buckets: *mut hipprim_long_bucket,
+    pub parts: *mut hipprim_part,
+    pub splitters: *mut ::std::os::raw::c_void,
+    pub chunks: *mut hipprim_chunk,
+    pub by_chunk: *mut u64,
+    pub by_tile: *mut u16,
+    pub last_tiles: hipprim_last_tiles,
+    pub merged: hipprim_long_list,
+    pub split_above: u64,
+    pub one_level_reach: u64,
+    pub tile_len: u32,
+    pub tiles_per_chunk: u32,
+    pub level: u32,
+    pub levels_left: u32,
+    pub from_side: u32,
+    pub to_side: u32,
+    pub blocks_per_part: u32,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
-pub struct hipprim_spread_params {
-    pub tiles: hipprim_segment_sort_params,
+pub struct hipprim_finish_params {
+    pub input: hipprim_sort_side,
+    pub output: hipprim_sort_side,
+    pub other: hipprim_sort_side,
+    pub flip: u64,
     pub infinity: u64,
+    pub lengths: *const hipprim_list_lengths,
+    pub last_tiles: hipprim_last_tiles,
+    pub drops_keys: u32,
 }
 pub const HIPPRIM_MAX_RUNS: _bindgen_ty_9 = 8;
 pub type _bindgen_ty_9 = ::std::os::raw::c_uint;
@@ -661,6 +726,36 @@ pub struct hipprim_find_splits_params {
 pub struct hipprim_key_table {
     pub keys: *const ::std::os::raw::c_void,
     pub len: u64,
+}
+pub const HIPPRIM_STARTS_GROUP: _bindgen_ty_10 = 1;
+pub const HIPPRIM_IS_SPENT: _bindgen_ty_10 = 2;
+pub const HIPPRIM_TIES_ITEMS: _bindgen_ty_10 = 16;
+pub type _bindgen_ty_10 = ::std::os::raw::c_uint;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_round_params {
+    pub columns: hipprim_row_keys_params,
+    pub ranges: *mut u64,
+    pub skipped: u32,
+    pub key_bytes: u32,
+    pub is_rest: u32,
+    pub rows: hipprim_indices,
+    pub places: hipprim_indices,
+    pub all_rows: hipprim_indices,
+    pub marks: *mut u8,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_list_ties_params {
+    pub look_back: hipprim_look_back,
+    pub length: hipprim_length,
+    pub marks: *const u8,
+    pub skips_spent: u32,
+    pub all_rows: hipprim_indices,
+    pub rows: hipprim_indices,
+    pub places: hipprim_indices,
+    pub offsets: hipprim_indices,
+    pub counts: *mut u64,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]

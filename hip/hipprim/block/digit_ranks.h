@@ -7,74 +7,70 @@
 
 HIPPRIM_BEGIN
 
-// Lives in shared memory. Each step is taken by the whole block.
-template <unsigned Threads, unsigned Digits>
-class DigitRanks {
-    static constexpr unsigned waves = Threads / wave_size;
-    static_assert(Digits <= Threads && Digits % wave_size == 0);
+// The lanes that have this lane's digit. Votes take the same time whatever the digits are.
+template <unsigned Bits>
+HIPPRIM_FN LaneMask lanes_with_same(unsigned digit) {
+    Array<LaneMask, Bits> by_bit;
+    HIPPRIM_UNROLL
+    for (unsigned bit = 0; bit < Bits; ++bit) by_bit[bit] = lanes_that_agree(digit, bit);
+    LaneMask same = by_bit[0];
+    HIPPRIM_UNROLL
+    for (unsigned bit = 1; bit < Bits; ++bit) same &= by_bit[bit];
+    return same;
+}
 
-    // One wave's items with one digit: which lanes have it in this row, and how many came before.
-    struct alignas(2 * sizeof(LaneMask)) Counter {
-        u32 lanes[wave_size / 32];
-        LaneMask count;
-    };
+// Lives in shared memory. Each step is taken by the whole block.
+template <unsigned Threads, unsigned Bits>
+class DigitRanks {
+    // Two neighbouring counters are cleared and added up as one word.
+    static constexpr unsigned waves = Threads / wave_size, pairs = (1 << Bits) / 2;
+    static_assert(pairs <= Threads && pairs % wave_size == 0);
 
 public:
-    // A digit's items in the sorted tile.
-    struct Stretch {
-        unsigned first, count;
-    };
-
     HIPPRIM_FN void clear() {
-        HIPPRIM_UNROLL
-        for (unsigned first = 0; first < Digits; first += wave_size)
-            store_aligned(&counters[wave_index()][first + lane_index()], Counter{});
+        using Pairs = Array<u32, pairs / wave_size>;
+        store_aligned(&counts[wave_index()][sizeof(Pairs) / 2 * lane_index()], Pairs{});
         wave_barrier();
     }
 
-    // Once for each row, in order. No manual says in what order an atomic serves its lanes, so it
-    // only collects them.
+    // Once for each row, in order.
     HIPPRIM_FN unsigned rank_in_wave(unsigned digit) {
-        Counter& counter = counters[wave_index()][digit];
-        fetch_xor(&counter.lanes[lane_index() / 32], 1u << lane_index() % 32);
+        u16& count = counts[wave_index()][digit];
+        const LaneMask peers = lanes_with_same<Bits>(digit);
+        const unsigned rank = count + count_below(peers);
         wave_barrier();
-        const Counter seen = load_aligned<Counter>(&counter);
-        const LaneMask peers = bit_cast<LaneMask>(seen.lanes);
-        const unsigned rank = unsigned(seen.count) + count_below(peers);
-        wave_barrier();
-        if (peers >> lane_index() == 1) store_aligned(&counter, Counter{{}, rank + 1});
+        if (peers >> lane_index() == 1) count = u16(rank + 1);
         wave_barrier();
         return rank;
     }
 
-    // Returns the stretch of the digit that has this thread's index.
-    HIPPRIM_FN Stretch add_up_waves() {
-        const unsigned digit = thread_index();
-        unsigned in_wave[waves] = {}, count = 0;
+    HIPPRIM_FN void add_up_waves() {
+        const unsigned pair = thread_index();
+        u32 in_wave[waves] = {}, both = 0;
         block_barrier();
         HIPPRIM_UNROLL
         for (unsigned wave = 0; wave < waves; ++wave) {
-            if (digit < Digits) in_wave[wave] = unsigned(counters[wave][digit].count);
-            count += in_wave[wave];
+            if (pair < pairs) in_wave[wave] = load_aligned<u32>(&counts[wave][2 * pair]);
+            both += in_wave[wave];
         }
-        const unsigned first = fold(count, Sum()).through_thread - count;
-        unsigned next = first;
+        const u32 sum = u16(both) + (both >> 16), first = fold(sum, Sum()).through_thread - sum;
+        u32 next = (first + both) << 16 | first;
         HIPPRIM_UNROLL
         for (unsigned wave = 0; wave < waves; next += in_wave[wave++]) {
-            if (digit < Digits) counters[wave][digit].lanes[0] = next;
+            if (pair < pairs) store_aligned(&counts[wave][2 * pair], next);
         }
         block_barrier();
-        return {first, count};
     }
 
-    // Call this after `add_up_waves`. Added to a rank in this wave, it gives the place in the tile.
-    HIPPRIM_FN unsigned first_of_wave(unsigned digit) const {
-        return counters[wave_index()][digit].lanes[0];
-    }
+    // After `add_up_waves`: where the digit's items start in the sorted tile.
+    HIPPRIM_FN unsigned first_of(unsigned digit) const { return counts[0][digit]; }
+
+    // After `add_up_waves`: added to a rank in this wave, it gives the place in the tile.
+    HIPPRIM_FN unsigned first_of_wave(unsigned digit) const { return counts[wave_index()][digit]; }
 
 private:
-    Counter counters[waves][Digits];
-    BlockFold<unsigned, Threads> fold;
+    alignas(16) u16 counts[waves][1 << Bits];
+    BlockFold<u32, Threads> fold;
 };
 
 HIPPRIM_END

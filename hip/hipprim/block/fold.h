@@ -33,4 +33,21 @@ private:
     T by_wave[waves];
 };
 
+// Whether any thread votes yes. It is used in the same way.
+template <unsigned Threads>
+class BlockAny {
+    static constexpr unsigned waves = Threads / wave_size;
+
+public:
+    HIPPRIM_FN bool operator()(bool vote) {
+        const bool in_wave = ballot(vote);
+        if (lane_index() == 0) by_wave[wave_index()] = in_wave;
+        block_barrier();
+        return ballot(by_wave[lane_index() % waves]);
+    }
+
+private:
+    u32 by_wave[waves];
+};
+
 HIPPRIM_END

@@ -88,6 +88,12 @@ HIPPRIM_FN LaneMask ballot(bool vote) {
     return LaneMask(__ballot(vote));
 #endif
 }
+HIPPRIM_FN LaneMask lanes_that_agree(u32 word, unsigned bit) {
+    u32 own = __builtin_amdgcn_sbfe(word, bit, 1);
+    // The vote is then taken on this register, and the bit is not tested a second time.
+    asm("" : "+v"(own));
+    return ~(ballot(own != 0) ^ LaneMask(u64(own) << 32 | own));
+}
 HIPPRIM_FN u32 shuffle_word(u32 word, unsigned lane) {
     return __builtin_amdgcn_ds_bpermute(lane * 4, word);
 }
@@ -150,6 +156,9 @@ HIPPRIM_FN u32 fetch_increment(u32* counter) {
 template <class Word>
 HIPPRIM_FN Word fetch_add(Word* word, Word amount) {
     return HIPPRIM_ATOMIC(fetch_add, fetch_add, word, amount);
+}
+HIPPRIM_FN u64 fetch_max(u64* word, u64 other) {
+    return HIPPRIM_ATOMIC(fetch_max, fetch_max, word, other);
 }
 HIPPRIM_FN u32 fetch_or(u32* word, u32 bits) {
     return HIPPRIM_ATOMIC(fetch_or, fetch_or, word, bits);

@@ -61,6 +61,18 @@ HIPPRIM_FN void block_barrier() { __syncthreads(); }
 HIPPRIM_FN void wave_barrier() { __syncwarp(); }
 
 HIPPRIM_FN LaneMask ballot(bool vote) { return __ballot_sync(~0u, vote); }
+// Written as C++, this takes twice the instructions.
+HIPPRIM_FN LaneMask lanes_that_agree(u32 word, unsigned bit) {
+    LaneMask lanes;
+    asm volatile(
+        "{ .reg .pred is_set;"
+        "setp.ne.u32 is_set, %1, 0;"
+        "vote.ballot.sync.b32 %0, is_set, 0xffffffff;"
+        "@!is_set not.b32 %0, %0; }"
+        : "=r"(lanes)
+        : "r"(word & 1u << bit));
+    return lanes;
+}
 HIPPRIM_FN u32 shuffle_word(u32 word, unsigned lane) { return __shfl_sync(~0u, word, lane); }
 HIPPRIM_FN u32 broadcast_word(u32 word, unsigned lane) { return shuffle_word(word, lane); }
 
@@ -89,6 +101,9 @@ HIPPRIM_FN u32 fetch_increment(u32* counter) { return atomicAdd(counter, 1u); }
 HIPPRIM_FN u32 fetch_add(u32* word, u32 amount) { return atomicAdd(word, amount); }
 HIPPRIM_FN u64 fetch_add(u64* word, u64 amount) {
     return atomicAdd(reinterpret_cast<unsigned long long*>(word), amount);
+}
+HIPPRIM_FN u64 fetch_max(u64* word, u64 other) {
+    return atomicMax(reinterpret_cast<unsigned long long*>(word), other);
 }
 HIPPRIM_FN u32 fetch_or(u32* word, u32 bits) { return atomicOr(word, bits); }
 HIPPRIM_FN u32 fetch_xor(u32* word, u32 bits) { return atomicXor(word, bits); }

@@ -68,6 +68,11 @@ __attribute__((noinline)) inline LaneMask ballot(bool vote) {
     return mask;
 }
 
+inline LaneMask lanes_that_agree(u32 word, unsigned bit) {
+    const LaneMask set = ballot(word >> bit & 1);
+    return word >> bit & 1 ? set : ~set;
+}
+
 inline u32 shuffle_word(u32 word, unsigned lane) { return trade(word)[lane % wave_size]; }
 inline u32 broadcast_word(u32 word, unsigned lane) { return shuffle_word(word, lane); }
 
@@ -91,6 +96,14 @@ inline u32 fetch_increment(u32* counter) {
 template <class Word>
 Word fetch_add(Word* word, Word amount) {
     return __atomic_fetch_add(word, amount, __ATOMIC_RELAXED);
+}
+
+inline u64 fetch_max(u64* word, u64 other) {
+    u64 seen = load_relaxed(word);
+    while (seen < other && !__atomic_compare_exchange_n(word, &seen, other, true, __ATOMIC_RELAXED,
+                                                        __ATOMIC_RELAXED)) {
+    }
+    return seen;
 }
 
 inline u32 fetch_or(u32* word, u32 bits) { return __atomic_fetch_or(word, bits, __ATOMIC_RELAXED); }

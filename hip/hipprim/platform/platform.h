@@ -8,13 +8,13 @@
 //   count_below()               the bits of a mask that belong to the lanes before this one
 //   thread_index(), block_threads(), wave_index()
 //   uniform()                   its argument, which is the same in all lanes, in a scalar register
-//   block_barrier()             waits for the block, and orders its shared memory but not global
-//   memory wave_barrier()              the same for a wave ballot(), shuffle_word(),
-//   broadcast_word(), scan_source_word<Step>(), lower_half_word<Step>()
+//   block_barrier()             waits for the block, and orders its shared memory only
+//   wave_barrier()              the same for a wave
+//   ballot(), shuffle_word(), broadcast_word(), scan_source_word<Step>(), lower_half_word<Step>()
 //                               between the lanes of a wave, all of which must make the call
-//   load_relaxed(), store_relaxed(), fetch_increment(), fetch_add(), fetch_or(), fetch_xor(),
-//   pause()
-//                               between blocks; they order nothing but their own word
+//   lanes_that_agree()          likewise: those whose word has the same bit at one place
+//   load_relaxed(), store_relaxed(), fetch_increment(), fetch_add(), fetch_max(), fetch_or(),
+//   fetch_xor(), pause()        between blocks; they order nothing but their own word
 //   store_contended()           a store that other threads may aim at the same address
 //   recomputed()                its argument; what follows from it is worked out again, not kept in
 //                               registers from earlier

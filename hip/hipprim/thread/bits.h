@@ -35,6 +35,14 @@ constexpr unsigned power_of_two_below = power_of_two_below<Count, 2 * Power>;
 template <unsigned Count, unsigned Power>
 constexpr unsigned power_of_two_below<Count, Power, true> = Power;
 
+HIPPRIM_FN u32 reversed_bytes(u32 word) {
+    return word << 24 | (word & 0xff00) << 8 | (word >> 8 & 0xff00) | word >> 24;
+}
+
+HIPPRIM_FN u64 reversed_bytes(u64 word) {
+    return u64(reversed_bytes(u32(word))) << 32 | reversed_bytes(u32(word >> 32));
+}
+
 struct Halves {
     u64 low, high;
 };

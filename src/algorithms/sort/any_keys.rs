@@ -40,7 +40,7 @@ struct DerivedPlan<'a> {
 /// How the indices are put in order.
 #[allow(clippy::large_enum_variant)] // As for `Plan`.
 enum Ranking<'a> {
-    /// By each 8 bytes of the fields in turn, which the counting sort can take.
+    /// By 8 bytes of the fields at a time, which the counting sort can take.
     ByColumns(RowsPlan<'a>),
     ByStandIns(ComparedKeys<'a>, SortPlan<'a>),
 }
@@ -107,9 +107,10 @@ impl<'a> SortRequest<'a> {
             };
             let indices = parts.array("indices", moved.map_or(0, |_| len), index.bytes);
             let ranking = parts.temporary(|parts| {
-                if let Method::Fastest(_) = self.method {
+                if let Method::Fastest(from) = self.method {
                     let keys = RowKeys::of_numbers(&packing().numbers, key_bytes);
-                    return RowsPlan::new(parts, keys, index, len, arch).map(Ranking::ByColumns);
+                    return RowsPlan::new(parts, keys, index, len, from, arch)
+                        .map(Ranking::ByColumns);
                 }
                 let (keys, request) = self.of_compared_keys(parts);
                 Ok(Ranking::ByStandIns(keys, request.plan(parts, arch)?))

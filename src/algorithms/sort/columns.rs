@@ -58,12 +58,20 @@ pub fn argsort_columns<I: Index>(
 #[derive(Debug, Default)]
 #[must_use]
 pub struct ArgsortColumns<'s, L = ()> {
-    options: Options<'s, (), L>,
+    /// Its config is the length from which the input counts as long.
+    options: Options<'s, usize, L>,
 }
 
 shared_options!(ArgsortColumns);
 
 impl<L> ArgsortColumns<'_, L> {
+    /// For tests and benchmarks: takes the methods for long inputs from this length on.
+    #[doc(hidden)]
+    pub fn counting_from(mut self, len: usize) -> Self {
+        self.options.config = Some(len);
+        self
+    }
+
     /// As [`argsort_columns`].
     pub fn argsort<I: Index>(
         &mut self,
@@ -74,7 +82,7 @@ impl<L> ArgsortColumns<'_, L> {
         let len = indices.len();
         let mut operands = Column::operands(columns, "indices", len)?;
         operands.push(("indices", indices.span()));
-        let (layout, plan) = plan::<I>(columns, len, stream.device().arch())?;
+        let (layout, plan) = plan::<I>(columns, len, self.options.config, stream.device().arch())?;
         // SAFETY: each column has `len` rows, and the indices are borrowed mutably.
         self.options.run(stream, "argsort_columns", &operands, &layout, |call, scratch| unsafe {
             plan.run(call, scratch, ptr::null(), indices.address(), self.options.length(len))
@@ -84,16 +92,24 @@ impl<L> ArgsortColumns<'_, L> {
     /// The scratch for `len` rows. Only the columns' types and orders count, and whether they have
     /// nulls, so with [`Column::of_type`] no device is needed.
     pub fn layout<I: Index>(&self, columns: &[Column], len: usize, arch: &Arch) -> Result<Layout> {
-        Ok(plan::<I>(columns, len, arch)?.0)
+        Ok(plan::<I>(columns, len, self.options.config, arch)?.0)
     }
 }
 
 fn plan<'a, I: Index>(
     columns: &[Column<'a>],
     len: usize,
+    long_from: Option<usize>,
     arch: &'a Arch,
 ) -> Result<(Layout, RowsPlan<'a>)> {
     LayoutBuilder::build(len, |parts| {
-        RowsPlan::new(parts, RowKeys::of_columns(columns), IndexType::of::<I>(), len, arch)
+        RowsPlan::new(
+            parts,
+            RowKeys::of_columns(columns),
+            IndexType::of::<I>(),
+            len,
+            long_from,
+            arch,
+        )
     })
 }

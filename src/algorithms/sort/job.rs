@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::plan::operands::Array;
 use crate::plan::scratch::Scratch;
 use crate::runtime::call::Call;
-use crate::sys::abi::{hipprim_indices, hipprim_key_table};
+use crate::sys::abi::{hipprim_indices, hipprim_key_table, hipprim_sort_side};
 use crate::sys::kernels::Kernel;
 use crate::types::binding::Binding;
 use crate::types::length::Length;
@@ -93,6 +93,17 @@ impl Job<'_> {
     pub(crate) fn keys_out(&self) -> *mut c_void {
         let own = self.arrays.keys_out;
         if own.is_null() { self.scratch.bytes_at(self.slots.second_keys) } else { own }
+    }
+
+    /// The input, the output, and the scratch that passes go to and fro with.
+    pub(crate) fn sides(&self) -> [hipprim_sort_side; 3] {
+        let Self { arrays, scratch, slots, .. } = self;
+        [
+            (arrays.keys_in.cast_mut(), arrays.values_in.cast_mut()),
+            (self.keys_out(), arrays.values_out),
+            (scratch.bytes_at(slots.keys), scratch.bytes_at(slots.values)),
+        ]
+        .map(|(keys, values)| hipprim_sort_side { keys, values })
     }
 
     /// Launches one of the order's kernels.

@@ -41,6 +41,8 @@ pub(crate) enum Method {
     /// By counting, if the order allows, from this length or else from where that pays.
     Fastest(Option<usize>),
     Within(hipprim_segments),
+    /// Within segments that hipprim will make itself, and name by [`SortPlan::within`].
+    WithinTies,
 }
 
 /// A sort before it has a place in the scratch.
@@ -53,11 +55,12 @@ pub(crate) struct SortRequest<'a> {
     pub(crate) method: Method,
 }
 
+#[allow(clippy::large_enum_variant)] // There is one for each sort, on the stack.
 #[derive(Clone, Copy)]
 enum Steps {
     Merge,
     Count(Counting),
-    Within(hipprim_segments, SegmentTiles),
+    Within(SegmentTiles),
 }
 
 #[derive(Clone, Copy)]
@@ -120,10 +123,17 @@ impl<'a> SortRequest<'a> {
                     Counting::new(parts, &order, moved, len, from, configs.arch)?
                         .map_or(Steps::Merge, Steps::Count)
                 }
-                Method::Within(segments) => Steps::Within(
-                    segments,
-                    SegmentTiles::new(parts, &order, moved, len, None, configs.arch)?,
-                ),
+                Method::Within(_) | Method::WithinTies => {
+                    let are_checked = matches!(self.method, Method::Within(_));
+                    Steps::Within(SegmentTiles::new(
+                        parts,
+                        &order,
+                        moved,
+                        len,
+                        are_checked,
+                        configs.arch,
+                    )?)
+                }
             };
             Ok((passes, steps))
         })?;
@@ -136,6 +146,11 @@ impl<'a> SortPlan<'a> {
     /// The same plan with another state for its order, which must have the same kernels.
     pub(crate) fn ordered_by(self, order: Binding<'a>) -> Self {
         Self { request: SortRequest { order, ..self.request }, ..self }
+    }
+
+    /// The same plan for these segments.
+    pub(crate) fn within(self, segments: hipprim_segments) -> Self {
+        Self { request: SortRequest { method: Method::Within(segments), ..self.request }, ..self }
     }
 
     /// # Safety
@@ -196,7 +211,9 @@ impl<'a> SortPlan<'a> {
         // SAFETY: passed on to the caller.
         unsafe {
             match &self.steps {
-                Steps::Within(segments, tiles) => tiles.run(job, *segments, |_, _| Ok(())),
+                Steps::Within(tiles) if let Method::Within(segments) = self.request.method => {
+                    tiles.run(job, segments)
+                }
                 Steps::Count(counting) if Counting::can_move(job) => counting.run(job),
                 _ => {
                     let (config, len) =

@@ -8,4 +8,5 @@ pub mod merging;
 pub mod segmented;
 mod strings_and_nulls;
 mod struct_keys;
+mod ties;
 mod top_k;

@@ -48,9 +48,9 @@ fn each_role_gets_its_own_kernels() {
     assert_eq!(kernels(Role::Operator, "F", 513), "ScanByKey");
     assert_eq!(
         kernels(Role::None, "", 0),
-        "ChoosePasses Clear Compact CountBoundaries GatherGroups Interleave MakeRowKeys MarkRowChanges \
-         MarkUnequal PackFields PackSegments Permute PickWinners Repeat Sequence \
-         TakeFirst TakeSamples UndoPass UndoSegments WriteCounted"
+        "Clear Compact CountBoundaries GatherGroups Interleave ListTies MakeRowKeys MarkRowChanges \
+         MarkUnequal MeasureColumns PackFields PackSegments Permute PickWinners PlaceDigits Repeat \
+         Sequence SettleRows TakeFirst TakeSamples UndoPass UndoSegments WriteCounted"
     );
 }
 
@@ -69,8 +69,8 @@ fn an_order_gets_more_kernels_the_smaller_its_keys() {
     assert_eq!(extra("F", 64, 65), "BestOfGroups MergeTwo");
     assert_eq!(extra("F", 4, 64), "");
     let integers = "hipprim::IntegerOrder";
-    assert_eq!(extra(integers, 8, 16), "CountDigits CountPass FindBuckets MapBuckets SpreadTiles");
-    assert_eq!(extra(integers, 4, 2), "FindBuckets SpreadTiles");
+    assert_eq!(extra(integers, 8, 16), "CountDigits CountPass FitDigits RadixTiles SpreadTiles");
+    assert_eq!(extra(integers, 4, 2), "RadixTiles SpreadTiles");
 }
 
 #[test]
@@ -177,21 +177,21 @@ fn the_shapes_that_were_timed_stay() {
             MERGE_TWO.shape(&default(name, key, 0)),
             default::<SearchConfig>(name, key, 0).shape(sizes),
             counting::count_pass(&default(name, key, value), sizes),
-            counting::spread_tiles(&default(name, key, value), sizes),
+            counting::last_step(&default(name, key, value), sizes)[0],
         ]
         .map(tile)
     };
     assert_eq!(
         shapes("gfx942", 4, 0),
-        [[256, 32], [256, 16], [256, 15], [256, 4], [256, 24], [512, 9]]
+        [[256, 32], [256, 16], [256, 15], [256, 4], [512, 11], [256, 19]]
     );
     assert_eq!(
         shapes("gfx950", 8, 0),
-        [[256, 32], [256, 8], [256, 7], [256, 4], [256, 12], [512, 9]]
+        [[256, 32], [256, 8], [256, 7], [256, 4], [512, 6], [256, 15]]
     );
     assert_eq!(
         shapes("host", 16, 0),
-        [[128, 32], [128, 16], [128, 5], [128, 2], [256, 24], [512, 9]]
+        [[128, 32], [128, 16], [128, 5], [128, 2], [512, 11], [256, 19]]
     );
     if cfg!(feature = "amd-shaped") {
         return assert_eq!(shapes("sm_90", 4, 0), shapes("gfx942", 4, 0));
@@ -200,7 +200,7 @@ fn the_shapes_that_were_timed_stay() {
         shapes("sm_90", 4, 0),
         [[512, 32], [256, 32], [256, 23], [256, 4], [256, 32], [256, 19]]
     );
-    assert_eq!([4, 8].map(|value| shapes("sm_90", 4, value)[4]), [[256, 40], [512, 24]]);
+    assert_eq!([4, 8].map(|value| shapes("sm_90", 4, value)[4]), [[256, 40], [256, 32]]);
     assert_eq!(shapes("sm_86", 4, 0)[4..], shapes("gfx942", 4, 0)[4..]);
 }
 

@@ -113,7 +113,9 @@ fn most_spare_bytes(kernel: &str, item_bytes: usize) -> usize {
         "SortTiles" | "MergePath" => 160 + 2 * item_bytes,
         "ScanByKey" => 64 + 24 * item_bytes,
         "MergeSegments" | "SortSegments" | "ReduceSegments" => 4500,
-        "CountDigits" | "CountPass" | "MapBuckets" => 6400,
+        "CountDigits" | "CountPass" | "FitDigits" | "MeasureColumns" | "PlaceDigits" => 2600,
+        // They have one count, which has room for the counters of narrow waves.
+        "RadixTiles" | "SpreadTiles" => 10_240,
         "Compact" => 1024,
         _ => 512,
     }

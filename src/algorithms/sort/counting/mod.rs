@@ -1,54 +1,47 @@
-//! Sorts built-in keys by counting them into buckets, which are then sorted a tile at a time. The
-//! device decides which of the steps have anything to do.
+//! Sorts built-in keys by counting them into buckets, level after level, and then sorting the buckets
+//! a tile at a time. The device decides which of the steps have anything to do.
 
-use std::ffi::c_void;
-use std::mem::offset_of;
-use std::ptr;
+mod last_step;
+mod levels;
+mod lists;
 
 use hipprim_config::algorithms::sort::counting as shapes;
 use hipprim_config::algorithms::sort::counting_configs::{
-    CensusConfig, CountPassConfig, CountingThreshold, MAX_COUNTED_KEY_BYTES, MAX_EXACT_KEY_BYTES,
-    SpreadConfig,
+    CountPassConfig, CountingThreshold, MAX_COUNTED_KEY_BYTES, MAX_EXACT_KEY_BYTES, SpreadConfig,
 };
 use hipprim_config::arch::Arch;
 use hipprim_config::config::Sizes;
 use hipprim_config::shape::Shape;
 
-use super::job::{Arrays, Job};
-use super::segments::{Packing, SegmentTiles, windows};
+use self::last_step::LastStep;
+use self::levels::{ENOUGH_CHUNKS, Levels, MOST_TILES_PER_CHUNK};
+use self::lists::Lists;
+use super::job::Job;
 use crate::algorithms::map::launch_sequence;
 use crate::error::{Error, Result};
 use crate::plan::configs::Configs;
-use crate::plan::launch::UNTILED_THREADS;
 use crate::plan::operands::Array;
-use crate::plan::scratch::{LayoutBuilder, Slot};
+use crate::plan::scratch::LayoutBuilder;
 use crate::sys::abi::{
-    HIPPRIM_BUCKETS, HIPPRIM_DIGITS, hipprim_census, hipprim_count_params,
-    hipprim_segment_sort_params, hipprim_segments, hipprim_spread_params,
+    HIPPRIM_DIGITS, HIPPRIM_INPUT_SIDE, HIPPRIM_OTHER_SIDE, HIPPRIM_OUTPUT_SIDE,
+    hipprim_count_params, hipprim_sort_side,
 };
 use crate::types::binding::Binding;
 use crate::types::index::IndexType;
-use crate::types::length::Length;
 
-const BUCKETS: usize = HIPPRIM_BUCKETS as usize;
+const DIGITS: usize = HIPPRIM_DIGITS as usize;
 
 #[derive(Clone, Copy)]
 pub(super) struct Counting {
     /// The kernels that see only the keys' bits.
     bits: Binding<'static>,
-    pass: Shape,
-    census: Slot<u64>,
-    look_back: Slot<u64>,
-    /// None if each key has a bucket to itself.
-    finish: Option<Finish>,
-}
-
-/// What sorts the keys within their buckets.
-#[derive(Clone, Copy)]
-struct Finish {
-    offsets: Slot<u64>,
-    spread: Shape,
-    tiles: SegmentTiles,
+    /// None for one-byte keys with no values, which are written out from their counts.
+    pass: Option<Shape>,
+    tile_len: usize,
+    levels: Levels,
+    lists: Lists,
+    /// None if each key gets a bucket to itself.
+    last_step: Option<LastStep>,
 }
 
 impl Counting {
@@ -71,23 +64,30 @@ impl Counting {
             return Ok(None);
         }
         let passes = Configs::<CountPassConfig>::new(&bits, arch, sizes);
-        let tiles = passes.most_up_to(len, |own, len| len.div_ceil(own.tile() as u64))?;
-        // The kernels count tiles in 32 bits.
-        u32::try_from(tiles).map_err(|_| Error::SizeOverflow { len })?;
-        let census = parts.words("census", size_of::<hipprim_census>() / 8);
-        let look_back = parts.words("look-back", tiles * HIPPRIM_DIGITS as usize);
-        let mut finish = None;
+        let mut tiles = passes.most_up_to(len, |own, len| len.div_ceil(own.tile() as u64))?;
+        // The kernels count tiles in 32 bits, and the parts add some.
+        u32::try_from(tiles.saturating_mul(16)).map_err(|_| Error::SizeOverflow { len })?;
+        let mut pass = Some(shapes::count_pass(&passes.default_for(len), sizes));
+        let mut tile_len = passes.default_for(len).tile();
+        if sizes.key + sizes.value == 1 {
+            (pass, tiles) = (None, tiles.min(ENOUGH_CHUNKS));
+            tile_len *= len.div_ceil(tile_len * ENOUGH_CHUNKS);
+        }
+
+        let levels_for = |last_tile| Levels::new(len, sizes.key, last_tile, from.is_some());
+        let (mut levels, mut most, mut last_step) = (levels_for(1), levels_for(1), None);
         if sizes.key > MAX_EXACT_KEY_BYTES {
             let spreads = Configs::<SpreadConfig>::new(&bits, arch, sizes);
-            let spread = shapes::spread_tiles(&spreads.default_for(len), sizes);
-            let most_windows = spreads.most_up_to(len, |own, len| windows(len, own.tile()))?;
-            let packing = Some(Packing { tile_len: spread.tile(), most_windows });
-            let offsets = parts.words("buckets", BUCKETS + 1);
-            let tiles = SegmentTiles::new(parts, order, sizes, len, packing, arch)?;
-            finish = Some(Finish { offsets, spread, tiles });
+            let config = spreads.default_for(len);
+            // With the table's shortest tile, scratch never shrinks as the length grows.
+            let shortest =
+                spreads.built().iter().map(SpreadConfig::tile).fold(config.tile(), usize::min);
+            (levels, most) = (levels_for(config.tile()), levels_for(shortest));
+            let lengths = [len, most.most_last_tiles(), shortest];
+            last_step = Some(LastStep::new(parts, order, sizes, lengths, config, arch)?);
         }
-        let pass = shapes::count_pass(&passes.default_for(len), sizes);
-        Ok(Some(Self { bits, pass, census, look_back, finish }))
+        let lists = Lists::new(parts, sizes, tiles, most.widest());
+        Ok(Some(Self { bits, pass, tile_len, levels, lists, last_step }))
     }
 
     /// Values such as `[u8; 4]` need not be aligned, but a pass moves them as whole words.
@@ -99,108 +99,106 @@ impl Counting {
     ///
     /// The job must be sound and the one that this was laid out for, and its values in place or absent.
     pub(super) unsafe fn run(&self, job: &Job) -> Result<()> {
-        let Job { call, scratch, arrays, slots, sizes, length, .. } = *job;
-        let (len, tiles) = (length.most(), length.most().div_ceil(self.pass.tile()));
-        let own = [job.keys_out(), arrays.values_out];
-        let other = [scratch.bytes_at(slots.keys), scratch.bytes_at(slots.values)];
-        let census = hipprim_count_params {
-            keys_in: own[0],
-            keys_out: own[0],
-            values_in: ptr::null(),
-            values_out: ptr::null_mut(),
-            length: length.0,
+        let tiles = job.length.most().div_ceil(self.tile_len);
+        let mut params = hipprim_count_params {
+            length: job.length.0,
             flip: job.order.flip as u64,
             infinity: job.order.infinity(),
-            census: scratch.at(self.census).cast(),
-            look_back: scratch.at(self.look_back),
-            look_back_words: tiles as u64 * u64::from(HIPPRIM_DIGITS),
-            offsets: self.finish.map_or(ptr::null_mut(), |own| scratch.at(own.offsets)),
-            digit: 0,
-            key_bytes: sizes.key as u32,
+            one_level_reach: self.levels.reach as u64,
+            tile_len: self.tile_len as u32,
+            tiles_per_chunk: tiles.div_ceil(ENOUGH_CHUNKS).min(MOST_TILES_PER_CHUNK) as u32,
+            ..self.lists.params(job.scratch)
         };
-        // SAFETY: each use below gives its kernel the grid that it expects, and arrays of the job's.
-        let launch = |shape: Shape, blocks: usize, threads: u32, params: &hipprim_count_params| unsafe {
-            call.launch_shape(&self.bits, shape, [blocks, threads as usize], params)
-        };
-        let pass = |digit: u32,
-                    [keys_in, values_in]: [*mut c_void; 2],
-                    [keys_out, values_out]: [*mut c_void; 2]| {
-            let params =
-                hipprim_count_params { keys_in, keys_out, values_in, values_out, digit, ..census };
-            launch(self.pass, tiles, self.pass.threads(), &params)
-        };
-        // SAFETY: each use below copies one of the job's arrays over another of the same size.
-        let copy = |from: *const c_void, to: *mut c_void, item_bytes: usize| unsafe {
-            call.copy_items(Array { address: from.cast_mut(), len, item_bytes }, length, to)
-        };
-
-        // Whether any pass runs is known only on the device, so all starts in the output.
-        if arrays.keys_in != own[0] {
-            copy(arrays.keys_in, own[0], sizes.key)?;
+        // SAFETY: passed on to the caller. Each level reads the side that the one before it wrote.
+        unsafe {
+            let [mut from, mut to] = match &self.last_step {
+                Some(last_step) => {
+                    last_step.enlist(job, &mut params);
+                    [HIPPRIM_INPUT_SIDE, HIPPRIM_OTHER_SIDE]
+                }
+                None => self.stage_narrow_keys(job)?,
+            };
+            for level in 0..self.levels.count {
+                self.run_level(job, level, [from, to], &params)?;
+                (from, to) = (to, HIPPRIM_OUTPUT_SIDE + HIPPRIM_OTHER_SIDE - to);
+            }
+            self.last_step.map_or(Ok(()), |last_step| last_step.run(job, &self.bits, &params))
         }
-        if sizes.value > 0 && arrays.values_in.is_null() {
+    }
+
+    /// With no last step to move them, keys must start in the output in case they are sorted, and the last
+    /// level must write it. Returns the sides that the first level reads and writes.
+    ///
+    /// # Safety
+    ///
+    /// As for [`run`](Self::run).
+    unsafe fn stage_narrow_keys(&self, job: &Job) -> Result<[u32; 2]> {
+        let (Job { call, sizes, length, .. }, [input, output, other]) = (*job, job.sides());
+        // SAFETY: each use below copies one of the job's arrays over another of the same size.
+        let copy = |address, to, item_bytes| unsafe {
+            call.copy_items(Array { address, len: length.most(), item_bytes }, length, to)
+        };
+        if input.keys != output.keys {
+            copy(input.keys, output.keys, sizes.key)?;
+        }
+        if sizes.value > 0 && input.values.is_null() {
             let index =
                 if sizes.value == 4 { IndexType::of::<u32>() } else { IndexType::of::<u64>() };
             // SAFETY: the values have that size.
-            unsafe { launch_sequence(call, index.at(own[1]), length)? };
+            unsafe { launch_sequence(call, index.at(output.values), length)? };
         }
-        let counting: CensusConfig =
-            Configs::new(&self.bits, call.device().arch(), Sizes::of_key(sizes.key))
-                .default_for(len);
-        // Each block must see fewer than 2^32 keys.
-        let most_blocks =
-            counting.blocks_per_unit as usize * call.device().compute_units() + (len >> 31);
-        let blocks =
-            len.div_ceil((HIPPRIM_DIGITS * counting.items_per_thread) as usize).min(most_blocks);
-        launch(shapes::MAP_BUCKETS, 1, HIPPRIM_DIGITS, &census)?;
-        launch(shapes::count_digits(&counting), blocks, HIPPRIM_DIGITS, &census)?;
-        // SAFETY: it touches only the census.
-        unsafe { call.launch_plain(shapes::CHOOSE_PASSES, 1, &census)? };
-        if sizes.key + sizes.value == 1 {
-            // SAFETY: it writes the job's keys.
-            return unsafe {
-                call.launch_each(&Binding::none(), shapes::WRITE_COUNTED, len, &census)
-            };
-        }
-        if sizes.key == 1 {
-            copy(own[0], other[0], sizes.key)?;
-            copy(own[1], other[1], sizes.value)?;
-            return pass(0, other, own);
-        }
-        pass(0, own, other)?;
-        pass(1, other, own)?;
-
-        let Some(finish) = &self.finish else { return Ok(()) };
-        launch(
-            shapes::FIND_BUCKETS,
-            BUCKETS / UNTILED_THREADS + 1,
-            UNTILED_THREADS as u32,
-            &census,
-        )?;
-        let words = |address: *mut u64| IndexType::of::<u64>().at(address.cast());
-        let count =
-            words(scratch.at(self.census).wrapping_byte_add(offset_of!(hipprim_census, segments)));
-        let buckets = hipprim_segments {
-            offsets: words(census.offsets),
-            count: Length::up_to(BUCKETS, count).0,
-            row_len: 0,
-            before_tile: ptr::null_mut(),
-        };
-        let in_place = Arrays::in_place(own[0], own[1]);
-        let spread = |&tiles: &hipprim_segment_sort_params, packed: usize| {
-            let params = hipprim_spread_params { tiles, infinity: census.infinity };
-            // SAFETY: each block sorts a packed tile in place.
-            unsafe {
-                call.launch_shape(
-                    &self.bits,
-                    finish.spread,
-                    [packed, finish.spread.threads() as usize],
-                    &params,
-                )
+        Ok(match (self.levels.count, self.pass) {
+            (1, None) => [HIPPRIM_OUTPUT_SIDE; 2],
+            (1, Some(_)) => {
+                copy(output.keys, other.keys, sizes.key)?;
+                copy(output.values, other.values, sizes.value)?;
+                [HIPPRIM_OTHER_SIDE, HIPPRIM_OUTPUT_SIDE]
             }
+            _ => [HIPPRIM_OUTPUT_SIDE, HIPPRIM_OTHER_SIDE],
+        })
+    }
+
+    /// # Safety
+    ///
+    /// As for [`run`](Self::run), whose earlier levels must have left the parts on the side `from_side`.
+    unsafe fn run_level(
+        &self,
+        job: &Job,
+        level: usize,
+        [from_side, to_side]: [u32; 2],
+        params: &hipprim_count_params,
+    ) -> Result<()> {
+        let (call, len, parts) = (job.call, job.length.most(), self.levels.most_parts(level));
+        let tiles_per_chunk = params.tiles_per_chunk as usize;
+        let chunks = len.div_ceil(self.tile_len * tiles_per_chunk) + parts - 1;
+        // A thread then adds up about 16 chunks' counts, if the parts are alike.
+        let placers = (chunks / parts / 16).next_power_of_two().min(64);
+        let side = |side: u32| -> hipprim_sort_side { job.sides()[side as usize] };
+        let params = hipprim_count_params {
+            from: side(from_side),
+            to: side(to_side),
+            from_side,
+            to_side,
+            split_above: self.levels.splits_above(level + 1) as u64,
+            level: level as u32,
+            levels_left: (self.levels.count - level) as u32,
+            blocks_per_part: placers as u32 + 1,
+            ..*params
         };
-        // SAFETY: that is the same job in place, and the offsets lie in the scratch. A tile that is
-        // not spread is listed as a long segment if it is one.
-        unsafe { finish.tiles.run(&Job { arrays: in_place, ..*job }, buckets, spread) }
+        let census = Configs::new(&self.bits, call.device().arch(), Sizes::of_key(job.sizes.key));
+        let census = shapes::count_digits(&census.default_for(len));
+        // SAFETY: the lists have room for these grids, and each kernel leaves what the next one reads.
+        unsafe {
+            call.launch_shape(&self.bits, shapes::FIT_DIGITS, [parts, DIGITS], &params)?;
+            call.launch_shape(&self.bits, census, [chunks, DIGITS], &params)?;
+            call.launch_plain(shapes::PLACE_DIGITS, parts * (placers + 1), &params)?;
+            match self.pass {
+                Some(pass) => {
+                    let grid = [chunks * tiles_per_chunk, pass.threads() as usize];
+                    call.launch_shape(&self.bits, pass, grid, &params)
+                }
+                None => call.launch_each(&Binding::none(), shapes::WRITE_COUNTED, len, &params),
+            }
+        }
     }
 }

@@ -2,8 +2,8 @@
 //! floats too.
 
 use super::counting_configs::{
-    CELLS_AND_DIGITS, CensusConfig, CountPassConfig, CountingThreshold, MAX_COUNTED_KEY_BYTES,
-    MAX_EXACT_KEY_BYTES, SpreadConfig, WriteCountedConfig,
+    CensusConfig, CountPassConfig, CountingThreshold, DIGIT_WORDS, MAX_COUNTED_KEY_BYTES,
+    MAX_EXACT_KEY_BYTES, SpreadConfig, TOTALS, WriteCountedConfig,
 };
 use crate::algorithms::shared::MOVED_VALUES;
 use crate::config::Sizes;
@@ -23,14 +23,14 @@ pub(super) const DESCRIPTION: Description = Description {
     instances,
 };
 
-/// Fits the buckets to a sample of the keys.
-pub const MAP_BUCKETS: Shape = Shape::new("MapBuckets", &[]);
+/// Fits each part's digits to a sample of its keys.
+pub const FIT_DIGITS: Shape = Shape::new("FitDigits", &[]);
 
-/// Decides from the census which steps have work to do. It takes no functor.
-pub const CHOOSE_PASSES: Shape = Shape::new("ChoosePasses", &[]);
+/// That kernel sorts its sample in LDS.
+const SAMPLED_KEYS: usize = 2304;
 
-/// Finds the buckets' offsets.
-pub const FIND_BUCKETS: Shape = Shape::new("FindBuckets", &[]);
+/// Turns the census into places, and decides what becomes of each bucket. It takes no functor.
+pub const PLACE_DIGITS: Shape = Shape::new("PlaceDigits", &[]);
 
 /// Sorts one-byte keys that have no values. It takes no functor.
 pub const WRITE_COUNTED: Tiled<WriteCountedConfig> = Tiled::new("WriteCounted");
@@ -45,28 +45,27 @@ pub fn count_pass(config: &CountPassConfig, sizes: Sizes) -> Shape {
     Shape::new("CountPass", &[config.block_size, config.items_per_thread, sizes.value as u32])
 }
 
-/// Sorts a tile of whole buckets.
-pub fn spread_tiles(config: &SpreadConfig, sizes: Sizes) -> Shape {
-    Shape::new("SpreadTiles", &[config.block_size, config.items_per_thread, sizes.value as u32])
+/// The last step's two kernels. The second sorts the tiles that the first gives up.
+pub fn last_step(config: &SpreadConfig, sizes: Sizes) -> [Shape; 2] {
+    let numbers = [config.block_size, config.items_per_thread, sizes.value as u32];
+    ["SpreadTiles", "RadixTiles"].map(|kernel| Shape::new(kernel, &numbers))
 }
 
 fn instances(functor: &Functor, target: &Target) -> Result<Vec<Instance>, Unfit> {
     let key = &functor.item;
     if functor.role == Role::None {
-        let choose = Instance::new(CHOOSE_PASSES, &[]).with_lds(256);
-        return Ok([vec![choose], target.elementwise(&[WRITE_COUNTED], &[])?].concat());
+        let place = Instance::new(PLACE_DIGITS, &[]).with_lds(3 * DIGIT_WORDS + TOTALS);
+        return Ok([vec![place], target.elementwise(&[WRITE_COUNTED], &[])?].concat());
     }
     if functor.name != "hipprim::IntegerOrder" || key.bytes > MAX_COUNTED_KEY_BYTES {
         return Ok(Vec::new());
     }
     let mut instances = target.for_each(Sizes::of_key(key.bytes), |config| {
         Instance::new(count_digits(&config), &[&key.name, &config.items_per_thread])
-            .with_lds(CELLS_AND_DIGITS)
+            .with_lds(3 * DIGIT_WORDS + TOTALS)
     })?;
-    instances.push(Instance::new(MAP_BUCKETS, &[&key.name]).with_lds(CELLS_AND_DIGITS));
-    if key.bytes > MAX_EXACT_KEY_BYTES {
-        instances.push(Instance::new(FIND_BUCKETS, &[&key.name]));
-    }
+    let sample = if key.bytes > MAX_EXACT_KEY_BYTES { SAMPLED_KEYS * key.bytes } else { 0 };
+    instances.push(Instance::new(FIT_DIGITS, &[&key.name]).with_lds(sample + DIGIT_WORDS + TOTALS));
     for (value_bytes, value) in MOVED_VALUES {
         let sizes = Sizes { key: key.bytes, value: value_bytes };
         let instance = |shape| Instance::of_shape(shape, &[&key.name, &value]);
@@ -76,9 +75,10 @@ fn instances(functor: &Functor, target: &Target) -> Result<Vec<Instance>, Unfit>
             })?);
         }
         if sizes.key > MAX_EXACT_KEY_BYTES {
-            instances.extend(target.for_each(sizes, |config| {
-                instance(spread_tiles(&config, sizes)).with_lds(config.lds_bytes(sizes))
-            })?);
+            for config in target.configs::<SpreadConfig>(sizes)? {
+                let shapes = last_step(&config, sizes);
+                instances.extend(shapes.map(|own| instance(own).with_lds(config.lds_bytes(sizes))));
+            }
         }
     }
     Ok(instances)

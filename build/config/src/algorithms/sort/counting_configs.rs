@@ -12,8 +12,16 @@ pub const MAX_COUNTED_KEY_BYTES: usize = 8;
 /// Keys of up to this size have a bucket each, so counting alone sorts them.
 pub const MAX_EXACT_KEY_BYTES: usize = 2;
 
-/// The LDS for the map from keys to buckets, and for a counter of each digit.
-pub(super) const CELLS_AND_DIGITS: usize = 4096 + 2048 + 256;
+/// The LDS for a word of each digit.
+pub(super) const DIGIT_WORDS: usize = 2048;
+
+/// The LDS for a few totals of each wave.
+pub(super) const TOTALS: usize = 512;
+
+/// The LDS in which a block's waves count digits of so many bits.
+fn wave_counters(block_size: u32, bits: u32) -> usize {
+    (block_size as usize / 32 * 2) << bits
+}
 
 fn has_large_tiles(arch: &Arch) -> bool {
     arch.backend() == Backend::Cuda && arch.lds_bytes() > 128 << 10
@@ -62,19 +70,24 @@ knobs! {
     pub struct CensusConfig in "census" {
         /// The keys that a thread loads at once.
         items_per_thread: u32,
-        /// The most blocks for each compute unit. They share all the keys among them.
-        blocks_per_unit: u32,
     }
 }
 
 impl Config for CensusConfig {
-    fn formula(_: &impl Defaults, _: &Arch, _: Sizes) -> Self {
-        Self { items_per_thread: 16, blocks_per_unit: 16 }
+    /// A pass's tile then takes a whole number of rounds.
+    fn formula(_: &impl Defaults, arch: &Arch, sizes: Sizes) -> Self {
+        let items_per_thread = match (has_large_tiles(arch), sizes.key) {
+            (true, ..=MAX_EXACT_KEY_BYTES) => 16,
+            (true, _) => 8,
+            (false, ..=MAX_EXACT_KEY_BYTES) => 22,
+            (false, 8) => 12,
+            (false, _) => 11,
+        };
+        Self { items_per_thread }
     }
 
     fn check(&self, _: &Arch, _: Sizes) -> Result<(), ConfigError> {
-        within("items_per_thread", self.items_per_thread.into(), 1, 32)?;
-        within("blocks_per_unit", self.blocks_per_unit.into(), 1, 1024)
+        within("items_per_thread", self.items_per_thread.into(), 1, 32)
     }
 
     fn check_sizes(sizes: Sizes) -> Result<(), ConfigError> {
@@ -82,23 +95,20 @@ impl Config for CensusConfig {
     }
 
     fn ideas(_: &Arch, _: Sizes) -> Vec<Self> {
-        every_pair(&[4, 8, 16], &[8, 16], |blocks_per_unit, items_per_thread| Self {
-            items_per_thread,
-            blocks_per_unit,
-        })
+        [4, 8, 12, 16].map(|items_per_thread| Self { items_per_thread }).into()
     }
 }
 
 tile_knobs! {
-    /// The shape of a counting pass, which moves the keys by one digit of their buckets.
+    /// The shape of a counting pass, which moves the keys into their digits' buckets.
     pub struct CountPassConfig in "count_pass" {}
 }
 
 impl CountPassConfig {
-    /// The keys, the values and the waves' counters take turns in the same LDS.
+    /// The waves' counters, the keys with their digits, and the values take turns in the same LDS.
     pub(super) fn lds_bytes(&self, sizes: Sizes) -> usize {
-        let counters = 64 * self.block_size as usize;
-        (self.tile() * sizes.key.max(sizes.value)).max(counters) + CELLS_AND_DIGITS
+        let ranking = wave_counters(self.block_size, 8) + DIGIT_WORDS + TOTALS;
+        (self.tile() * (sizes.key + 1).max(sizes.value)).max(ranking) + DIGIT_WORDS
     }
 }
 
@@ -107,10 +117,10 @@ impl Config for CountPassConfig {
     fn formula(_: &impl Defaults, arch: &Arch, sizes: Sizes) -> Self {
         let (block_size, items_per_thread) =
             match (has_large_tiles(arch), sizes.key.max(sizes.value), sizes.value) {
-                (false, 8, _) => (256, 12),
-                (false, ..) => (256, 24),
+                (false, 8, _) => (512, 6),
+                (false, ..) => (512, 11),
                 (true, _, 0) => (256, 32),
-                (true, 8, _) => (512, 24),
+                (true, 8, _) => (256, 32),
                 (true, ..) => (256, 40),
             };
         Self { block_size, items_per_thread }
@@ -120,7 +130,8 @@ impl Config for CountPassConfig {
         // There is a thread for each digit.
         within("block_size", self.block_size.into(), 256, 512)?;
         power_of_two("block_size", self.block_size)?;
-        within("items_per_thread", self.items_per_thread.into(), 1, 64)?;
+        // The census counts three tiles in 16 bits.
+        within("items_per_thread", self.items_per_thread.into(), 1, 40)?;
         fits_lds("items_per_thread", self.lds_bytes(sizes), arch)
     }
 
@@ -129,7 +140,8 @@ impl Config for CountPassConfig {
     }
 
     fn ideas(_: &Arch, sizes: Sizes) -> Vec<Self> {
-        let items = [64, 96, 128, 192].map(|bytes| bytes / sizes.key.max(sizes.value) as u32);
+        let items =
+            [44, 64, 96, 128].map(|bytes: u32| bytes.div_ceil(sizes.key.max(sizes.value) as u32));
         let make = |block_size, items_per_thread| Self { block_size, items_per_thread };
         every_pair(&[256, 512], if sizes.key > MAX_EXACT_KEY_BYTES { &items } else { &[] }, make)
     }
@@ -142,21 +154,21 @@ tile_knobs! {
 
 impl SpreadConfig {
     pub(super) fn lds_bytes(&self, sizes: Sizes) -> usize {
-        const TOTALS: usize = 512;
-        self.tile() * sizes.key.max(sizes.value) + TOTALS
+        let passes = wave_counters(self.block_size, 9) + 2 * self.tile();
+        (self.tile() * sizes.key.max(sizes.value)).max(passes) + 2 * TOTALS
     }
 }
 
 impl Config for SpreadConfig {
-    /// A tile holds one of the buckets that 2^28 keys make.
-    fn formula(_: &impl Defaults, arch: &Arch, _: Sizes) -> Self {
-        let (block_size, items_per_thread) =
-            if has_large_tiles(arch) { (256, 19) } else { (512, 9) };
-        Self { block_size, items_per_thread }
+    /// A tile holds one of the buckets that two levels make of 2^28 keys, unless that would leave room for
+    /// only one block.
+    fn formula(_: &impl Defaults, arch: &Arch, sizes: Sizes) -> Self {
+        let is_tight = !has_large_tiles(arch) && sizes.key.max(sizes.value) == 8;
+        Self { block_size: 256, items_per_thread: if is_tight { 15 } else { 19 } }
     }
 
     fn check(&self, arch: &Arch, sizes: Sizes) -> Result<(), ConfigError> {
-        within("block_size", self.block_size.into(), 128, 512)?;
+        within("block_size", self.block_size.into(), 256, 512)?;
         power_of_two("block_size", self.block_size)?;
         within("items_per_thread", self.items_per_thread.into(), 1, 31)?;
         fits_lds("items_per_thread", self.lds_bytes(sizes), arch)
@@ -167,7 +179,7 @@ impl Config for SpreadConfig {
     }
 
     fn ideas(_: &Arch, _: Sizes) -> Vec<Self> {
-        [(256, 9), (256, 19), (512, 9), (512, 13)]
+        [(256, 15), (256, 19), (512, 7), (512, 9)]
             .map(|(block_size, items_per_thread)| Self { block_size, items_per_thread })
             .into()
     }

@@ -3,7 +3,7 @@
 
 #include "../../../../abi.h"
 
-enum { HIPPRIM_MOST_FIELDS = 12 };
+enum { HIPPRIM_MOST_FIELDS = 16 };
 
 // Arrow's bitmap: bit `first + row` is clear if that row is null. Null `bits` mean that none is.
 typedef struct hipprim_validity {
@@ -29,7 +29,8 @@ typedef struct hipprim_strings {
     uint64_t bytes_len;
     uint64_t rows;
     hipprim_validity validity;
-    uint64_t is_descending;
+    uint32_t is_descending;
+    uint32_t known_equal;  // the leading bytes that the order need not compare, besides the prefix
 } hipprim_strings;
 
 // Most strings differ in their first bytes, which then need not be read again.
@@ -38,14 +39,12 @@ typedef struct hipprim_string_key {
     uint64_t row;
 } hipprim_string_key;
 
-// A key is made of the strings, if there are any, or else of the fields side by side.
+// Columns that are taken together: a few fields, or if there are none, the strings.
 typedef struct hipprim_row_keys_params {
     hipprim_strings strings;
     hipprim_faults faults;  // for their offsets
     hipprim_field fields[HIPPRIM_MOST_FIELDS];
     uint32_t field_count;
-    uint32_t key_bytes;
-    hipprim_indices rows;  // null stands for 0, 1, 2, ...
     hipprim_length length;
     void* output;          // keys, or a byte for each row
     uint32_t keeps_marks;  // those of the columns before

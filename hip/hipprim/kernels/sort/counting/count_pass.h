@@ -1,52 +1,20 @@
-// A stable pass by one digit of the buckets. A tile is put in order in shared memory, so that each
-// digit's items leave together, and learns their place by a look-back of its own for each digit.
+// A level's last step: a stable pass by the digit. A tile is put in order in shared memory, so that
+// each digit's items leave together. Their places are known by now, so no block waits for another.
 #pragma once
 
 #include "hipprim/block/digit_ranks.h"
-#include "hipprim/kernels/sort/counting/buckets.h"
+#include "hipprim/grid/length.h"
+#include "hipprim/kernels/sort/counting/digit_map.h"
 
 HIPPRIM_BEGIN
-
-// Each word carries its status, and the second pass's statuses outrank what the first has left.
-class DigitLookBack {
-    static constexpr unsigned status_shift = 60;
-
-public:
-    HIPPRIM_FN DigitLookBack(const hipprim_count_params& params, u32 tile)
-        : own(params.look_back + u64(tile) * HIPPRIM_DIGITS + thread_index()),
-          of_tile(2 * params.digit + 1) {}
-
-    HIPPRIM_FN void publish(u64 count, bool includes_earlier) const {
-        store_relaxed(own, u64(of_tile + includes_earlier) << status_shift | count);
-    }
-
-    // Tile 0 has no earlier tiles to ask, and always publishes a count that includes them.
-    HIPPRIM_FN u64 earlier() const {
-        u64 sum = 0;
-        for (const u64* word = own - HIPPRIM_DIGITS;;) {
-            const u64 seen = load_relaxed(word);
-            if (seen >> status_shift < of_tile) {
-                pause();
-                continue;
-            }
-            sum += seen & ((u64(1) << status_shift) - 1);
-            if (seen >> status_shift > of_tile) return sum;
-            word -= HIPPRIM_DIGITS;
-        }
-    }
-
-private:
-    u64* const own;
-    const unsigned of_tile;
-};
 
 template <class Key, class Value, unsigned Threads, unsigned Items>
 struct CountPass {
     using Params = hipprim_count_params;
     using Functor = Nothing;
-    using Ranks = DigitRanks<Threads, HIPPRIM_DIGITS>;
     static constexpr bool has_values = !std::is_empty_v<Value>;
-    static constexpr unsigned tile = Threads * Items, batch = power_of_two_factor<Items, 4>;
+    static constexpr unsigned tile = Threads * Items,
+                              batch = Items < 12 ? Items : power_of_two_factor<Items, 8>;
     static constexpr unsigned max_threads = Threads;
     static constexpr unsigned data_registers =
         Items * (1 + (sizeof(Key) == 8 || sizeof(Value) == 8 ? 2 : 1)) - 8;
@@ -54,13 +22,17 @@ struct CountPass {
     struct Shared {
         // Added to a place in the tile, each gives that digit's place in the output.
         i64 output_from[HIPPRIM_DIGITS];
-        u32 cells[Buckets<Key>::is_mapped ? HIPPRIM_CELLS : 1];
-        u32 tile;
         // Barriers lie between the uses.
         union {
-            Ranks ranks;
-            Key keys[CountPass::tile];
-            Value values[has_values ? CountPass::tile : 1];
+            struct {
+                DigitRanks<Threads, HIPPRIM_DIGIT_BITS> ranks;
+                typename DigitMap<Key>::Tree tree;
+            } ranking;
+            struct {
+                Key keys[tile];
+                u8 digits[tile];
+            } sorted;
+            Value values[has_values ? tile : 1];
         };
     };
 
@@ -68,55 +40,35 @@ struct CountPass {
     using Places = Array<u32, Items>;
 
     HIPPRIM_FN static void run(const Params& params, Nothing, Shared& shared, GridPosition grid) {
-        hipprim_census& census = *params.census;
-        const u64 len = uniform_u64(census.counted_len);
-        if (grid.block * tile >= len) return;
-        const unsigned thread = thread_index();
-        const Buckets<Key> buckets(params, census.map);
-        if (thread == 0) shared.tile = fetch_increment(&census.next_tile[params.digit]);
-        buckets.template load_cells<Threads>(census, shared.cells);
-        shared.ranks.clear();
-        block_barrier();
-        const u32 id = uniform(shared.tile);
-        const u64 first = u64(id) * tile;
-        const unsigned count = unsigned(lesser<u64>(len - first, tile));
-
-        const auto keys = load<Key>(params.keys_in, first, count);
-        const int room = recomputed(int(count - position(0)));
-        Places places;
-        HIPPRIM_UNROLL
-        for (unsigned done = 0; done < Items; done += batch) {
-            const auto digits =
-                digits_of(params, buckets, shared, [&](unsigned i) { return keys[done + i]; });
-            HIPPRIM_UNROLL
-            for (unsigned i = 0; i < batch; ++i) {
-                // What lies past the end goes last.
-                const unsigned digit =
-                    int((done + i) * wave_size) < room ? digits[i] : HIPPRIM_DIGITS - 1;
-                places[done + i] = recomputed(shared.ranks.rank_in_wave(digit) << 8 | digit);
-            }
-        }
-        const auto stretch = shared.ranks.add_up_waves();
-        const DigitLookBack look_back(params, id);
-        if (thread < HIPPRIM_DIGITS && id > 0) look_back.publish(stretch.count, false);
-        HIPPRIM_UNROLL
-        for (unsigned i = 0; i < Items; ++i)
-            places[i] = recomputed((places[i] & ~0xffu) +
-                                   (shared.ranks.first_of_wave(places[i] & 0xff) << 8));
-        block_barrier();
-
-        HIPPRIM_UNROLL
-        for (unsigned i = 0; i < Items; ++i) shared.keys[places[i] >> 8] = keys[i];
+        const u32 which = u32(grid.block) / params.tiles_per_chunk,
+                  before = u32(grid.block) % params.tiles_per_chunk * tile;
+        const hipprim_chunk chunk = params.chunks[which];
+        if (which >= params.lengths->chunks[params.level] || before >= chunk.count) return;
+        const unsigned thread = thread_index(), count = uniform(lesser(chunk.count - before, tile));
+        const u64 first = uniform_u64(chunk.first + before);
+        const DigitMap<Key> map(params.parts[uniform(chunk.part)].map);
+        const auto keys = load<Key>(params.from.keys, first, count);
+        u64 output = 0;
         if (thread < HIPPRIM_DIGITS) {
-            const u64 earlier = id > 0 ? look_back.earlier() : census.counts[params.digit][thread];
-            look_back.publish(earlier + stretch.count, true);
-            shared.output_from[thread] = earlier - stretch.first;
+            output = params.by_chunk[u64(which) * HIPPRIM_DIGITS + thread];
+            if (before > 0) output += params.by_tile[grid.block * HIPPRIM_DIGITS + thread];
+        }
+        map.load_tree(params, uniform(chunk.part), shared.ranking.tree);
+
+        Places places = rank(params, map, keys, count, shared);
+        if (thread < HIPPRIM_DIGITS)
+            shared.output_from[thread] = output - shared.ranking.ranks.first_of(thread);
+        block_barrier();
+        HIPPRIM_UNROLL
+        for (unsigned i = 0; i < Items; ++i) {
+            shared.sorted.keys[places[i] >> 8] = keys[i];
+            shared.sorted.digits[places[i] >> 8] = u8(places[i]);
         }
         block_barrier();
         // Any earlier, they would be in registers beside the keys.
         [[maybe_unused]] Array<Value, Items> values;
-        if constexpr (has_values) values = load<Value>(params.values_in, first, count);
-        store_keys(params, buckets, shared, count, places);
+        if constexpr (has_values) values = load_values(params, first, count);
+        store_keys(params, shared, count, places);
         if constexpr (has_values) store_values(params, shared, count, places, values);
     }
 
@@ -136,36 +88,56 @@ struct CountPass {
         return items;
     }
 
-    template <class KeyAt>
-    HIPPRIM_FN static Array<u32, batch> digits_of(const Params& params, const Buckets<Key>& buckets,
-                                                  const Shared& shared, KeyAt key_at) {
-        Array<Key, batch> keys;
+    HIPPRIM_FN static Array<Value, Items> load_values(const Params& params, u64 first,
+                                                      unsigned count) {
+        if (params.from.values) return load<Value>(params.from.values, first, count);
+        Array<Value, Items> positions;
         HIPPRIM_UNROLL
-        for (unsigned i = 0; i < batch; ++i) keys[i] = key_at(i);
-        auto digits = buckets.of(buckets.ranks(keys), shared.cells);
+        for (unsigned i = 0; i < Items; ++i) positions[i] = Value(first + position(i));
+        return positions;
+    }
+
+    HIPPRIM_FN static Places rank(const Params& params, const DigitMap<Key>& map,
+                                  const Array<Key, Items>& keys, unsigned count, Shared& shared) {
+        auto& ranks = shared.ranking.ranks;
+        const KeyRanks<Key> ranks_of(params.flip, params.infinity);
+        const int room = recomputed(int(count - position(0)));
+        ranks.clear();
+        Places places;
         HIPPRIM_UNROLL
-        for (unsigned i = 0; i < batch; ++i) digits[i] = digits[i] >> 8 * params.digit & 0xff;
-        return digits;
+        for (unsigned done = 0; done < Items; done += batch) {
+            Array<Key, batch> some;
+            HIPPRIM_UNROLL
+            for (unsigned i = 0; i < batch; ++i) some[i] = keys[done + i];
+            const auto digits = map.of(ranks_of(some), shared.ranking.tree);
+            HIPPRIM_UNROLL
+            for (unsigned i = 0; i < batch; ++i) {
+                // What lies past the end goes last.
+                const unsigned digit =
+                    int((done + i) * wave_size) < room ? digits[i] : HIPPRIM_DIGITS - 1;
+                places[done + i] = recomputed(ranks.rank_in_wave(digit) << 8 | digit);
+            }
+        }
+        ranks.add_up_waves();
+        HIPPRIM_UNROLL
+        for (unsigned i = 0; i < Items; ++i)
+            places[i] = recomputed(places[i] + (ranks.first_of_wave(places[i] & 0xff) << 8));
+        return places;
     }
 
     // Leaves in `places` the digits of the slots that this thread stores.
-    HIPPRIM_FN static void store_keys(const Params& params, const Buckets<Key>& buckets,
-                                      const Shared& shared, unsigned count, Places& places) {
-        Key* const output = static_cast<Key*>(params.keys_out) + thread_index();
+    HIPPRIM_FN static void store_keys(const Params& params, const Shared& shared, unsigned count,
+                                      Places& places) {
+        Key* const output = static_cast<Key*>(params.to.keys) + thread_index();
         const int room = int(count - thread_index());
         HIPPRIM_UNROLL
-        for (unsigned done = 0; done < Items; done += batch) {
-            const auto row = [&](unsigned i) { return int((done + i) * Threads); };
-            Array<Key, batch> keys;
-            const auto digits = digits_of(params, buckets, shared, [&](unsigned i) {
-                return keys[i] = shared.keys[row(i) + thread_index()];
-            });
-            HIPPRIM_UNROLL
-            for (unsigned i = 0; i < batch; ++i) {
-                places[done + i] = recomputed(places[done + i] | digits[i]);
-                Key* const place = output + shared.output_from[digits[i]] + row(i);
-                if (row(i) < room) *place = keys[i];
-            }
+        for (unsigned i = 0; i < Items; ++i) {
+            const int row = int(i * Threads);
+            const unsigned digit = shared.sorted.digits[row + thread_index()];
+            const Key key = shared.sorted.keys[row + thread_index()];
+            places[i] = recomputed((places[i] & ~0xffu) | digit);
+            Key* const place = output + shared.output_from[digit] + row;
+            if (row < room) *place = key;
         }
     }
 
@@ -175,7 +147,7 @@ struct CountPass {
         HIPPRIM_UNROLL
         for (unsigned i = 0; i < Items; ++i) shared.values[places[i] >> 8] = values[i];
         block_barrier();
-        Value* const output = static_cast<Value*>(params.values_out) + thread_index();
+        Value* const output = static_cast<Value*>(params.to.values) + thread_index();
         const int room = recomputed(int(count - thread_index()));
         HIPPRIM_UNROLL
         for (unsigned i = 0; i < Items; ++i) {

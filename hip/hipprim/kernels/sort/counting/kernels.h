@@ -1,9 +1,10 @@
-// Two counting passes put the keys into buckets of about one size, which are then sorted a tile at
-// a time.
+// Level after level splits the keys into buckets, until each fits a tile or holds only ties.
 #pragma once
 
-#include "hipprim/kernels/sort/counting/census.h"
+#include "hipprim/kernels/sort/counting/count_digits.h"
 #include "hipprim/kernels/sort/counting/count_pass.h"
-#include "hipprim/kernels/sort/counting/map_buckets.h"
+#include "hipprim/kernels/sort/counting/fit_digits.h"
+#include "hipprim/kernels/sort/counting/place_digits.h"
+#include "hipprim/kernels/sort/counting/radix_tiles.h"
 #include "hipprim/kernels/sort/counting/spread_tiles.h"
 #include "hipprim/kernels/sort/counting/write_counted.h"

@@ -1,169 +1,142 @@
-// Sorts a tile of buckets without merging. Its keys are spread in order over four slots for each
-// item, so that few share one. A tile that this does not suit is left to the segmented sort.
+// The quick way to sort a tile of buckets. Its keys are spread in order over four slots for each
+// item, and only those that share a slot are compared. A tile whose keys crowd together is left to
+// RadixTiles.
 #pragma once
 
-#include "hipprim/block/fold.h"
-#include "hipprim/kernels/sort/segments/long_tiles.h"
-#include "hipprim/kernels/sort/counting/buckets.h"
-#include "hipprim/thread/operators.h"
+#include "hipprim/kernels/sort/counting/last_tile.h"
 
 HIPPRIM_BEGIN
 
 template <class Key, class Value, unsigned Threads, unsigned Items>
 struct SpreadTiles {
-    using Params = hipprim_spread_params;
+    using Params = hipprim_finish_params;
     using Functor = Nothing;
-    using Rank = typename Buckets<Key>::Rank;
+    using Tile = LastTile<Key, Value, Threads, Items>;
     using Words = Array<u32, Items>;
-    static constexpr bool has_values = !std::is_empty_v<Value>;
-    static constexpr unsigned tile = Threads * Items, origin_bits = 14, batch = 4;
+    static constexpr unsigned most_items = Threads * Items, origin_bits = 14;
     static constexpr unsigned max_threads = Threads;
     static constexpr unsigned data_registers =
-        Items * (sizeof(Key) == 8 || sizeof(Value) == 8 ? 4 : 2 + has_values) - 4;
-    static_assert(tile <= 1 << origin_bits);
+        Items * (sizeof(Key) == 8 || sizeof(Value) == 8 ? 4 : 2 + !std::is_empty_v<Value>)-4;
+    static_assert(most_items <= 1 << origin_bits);
 
     struct Shared {
-        BlockFold<Rank, Threads> least, most;
-        BlockFold<u32, Threads> before, unsorted;
+        typename Tile::Folds folds;
+        BlockFold<Array<u32, 2>, Threads> low_halves;
+        BlockFold<u32, Threads> before;
+        u32 is_hopeless;
         // Barriers lie between the uses.
         union {
-            u32 counts[tile];  // four bits for each of four slots
-            u32 tags[tile];
-            Key keys[tile];
-            Value values[has_values ? tile : 1];
+            u32 counts[most_items];  // four bits for each of four slots
+            u32 tags[most_items];
+            typename Tile::Sorted sorted;
         };
     };
 
+    // The first blocks each try one tile of a group. If that is crowded, its neighbours are likely
+    // to be too, and the later blocks leave them alone.
     HIPPRIM_FN static void run(const Params& params, Nothing, Shared& shared, GridPosition grid) {
-        hipprim_packed_tile& job = params.tiles.packed_tiles[grid.block];
-        const unsigned count = uniform(unsigned(job.count));
-        if (count == 0 || count > tile) return;
-        const u64 first = uniform_u64(job.first);
-        if (!sort(params, first, count, shared)) {
-            if (count <= params.tiles.tile_len) return;
-            if (wave_index() == 0) list_long_segment(params.tiles, first, count);
-        }
-        if (thread_index() == 0) job.count = 0;
+        constexpr u32 group_len = HIPPRIM_TILES_PER_TRIAL;
+        const u32 trials = u32(grid.blocks) / group_len, later = u32(grid.block) - trials;
+        const bool is_trial = grid.block < trials;
+        const u32 trial = (is_trial ? u32(grid.block) : later / (group_len - 1)) * group_len,
+                  entry = is_trial ? trial : trial + 1 + later % (group_len - 1);
+        hipprim_last_tile* const list = params.last_tiles.list;
+        const hipprim_last_tile job = list[entry];
+        if (thread_index() == 0)
+            shared.is_hopeless = load_relaxed(&list[trial].outcome) == HIPPRIM_CROWDED;
+        if (entry >= params.lengths->last_tiles) return;
+        block_barrier();
+        const bool needs_sort = uniform(job.needs_sort);
+        if (needs_sort && ballot(shared.is_hopeless)) return;
+
+        const Tile tile(params, job);
+        const auto keys = tile.load_keys();
+        if (!needs_sort) tile.copy(keys);
+        const bool is_done = !needs_sort || sort(tile, keys, shared);
+        if (thread_index() == 0)
+            store_relaxed(&list[entry].outcome, is_done ? HIPPRIM_DONE : HIPPRIM_CROWDED);
     }
 
     // Returns false, with nothing written, if the keys crowd together.
-    HIPPRIM_FN static bool sort(const Params& params, u64 first, unsigned count, Shared& shared) {
-        Key* const own_keys = static_cast<Key*>(params.tiles.output.keys) + first;
-        const Buckets<Key> buckets(params.tiles.flip[0], params.infinity, {});
-        const auto keys = load(own_keys, count);
+    HIPPRIM_FN static bool sort(const Tile& tile, const typename Tile::Keys& keys, Shared& shared) {
+        HIPPRIM_UNROLL
+        for (unsigned i = 0; i < Items; ++i) shared.counts[tile.position(i)] = 0;
         Words places, tags;
-        HIPPRIM_UNROLL
-        for (unsigned i = 0; i < Items; ++i) shared.counts[position(i)] = 0;
-        find_slots(buckets.ranks(keys), count, shared, places, tags);
-        if (!place_by_slots(count, shared, places, tags)) return false;
-
-        put(keys, places, count, shared.keys);
-        Value* const own_values = static_cast<Value*>(params.tiles.output.values) + first;
-        [[maybe_unused]] Array<Value, Items> values;
-        if constexpr (has_values) values = load(own_values, count);
-        // Keys that lie too close for their tags to tell apart may be in the wrong order.
-        bool falls = false;
-        for_each(count, [&](unsigned i, bool is_real) {
-            const unsigned place = position(i);
-            const auto pair = buckets.ranks(
-                Array<Key, 2>{{shared.keys[i || place ? place - 1 : 0], shared.keys[place]}});
-            falls |= is_real && pair[1] < pair[0];
-        });
-        if (shared.unsorted(falls, Greater()).of_all) return false;
-
-        store(shared.keys, count, own_keys);
-        if constexpr (has_values) {
-            block_barrier();
-            put(values, places, count, shared.values);
-            store(shared.values, count, own_values);
-        }
-        return true;
-    }
-
-    HIPPRIM_FN static unsigned position(unsigned i) { return i * Threads + thread_index(); }
-
-    // Visits this thread's items in batches, which overlap their loads. So some lie past `count`.
-    template <class Visit>
-    HIPPRIM_FN static void for_each(unsigned count, Visit visit) {
-        const int room = recomputed(int(count - thread_index()));
-        // Clang 15 unrolls these only if each has a constant number of turns.
-        HIPPRIM_UNROLL
-        for (unsigned done = 0; done < Items; done += batch) {
-            if (done * Threads >= count) continue;
-            HIPPRIM_UNROLL
-            for (unsigned offset = 0; offset < batch; ++offset) {
-                const unsigned i = done + offset;
-                if (i < Items) visit(i, int(i * Threads) < room);
-            }
-        }
-    }
-
-    template <class T>
-    HIPPRIM_FN static Array<T, Items> load(const T* from, unsigned count) {
-        Array<T, Items> own;
-        const unsigned last = recomputed(count - 1);
-        HIPPRIM_UNROLL
-        for (unsigned i = 0; i < Items; ++i) own[i] = from[lesser(position(i), last)];
-        return own;
-    }
-
-    template <class T>
-    HIPPRIM_FN static void put(const Array<T, Items>& own, const Words& places, unsigned count,
-                               T* sorted) {
-        for_each(count, [&](unsigned i, bool is_real) {
-            if (is_real) sorted[places[i]] = own[i];
-        });
-        block_barrier();
-    }
-
-    template <class T>
-    HIPPRIM_FN static void store(const T* sorted, unsigned count, T* to) {
-        T* const own = to + thread_index();
-        for_each(count, [&](unsigned i, bool is_real) {
-            const T item = sorted[position(i)];
-            if (is_real) own[i * Threads] = item;
-        });
+        const bool is_sure = find_slots(tile, tile.ranks_of(keys), shared, places, tags);
+        return place_by_slots(tile, shared, places, tags) &&
+               tile.write(keys, places, is_sure, shared.sorted, shared.folds);
     }
 
     // Gives each item a slot, and a tag that orders it within the slot and is its alone.
-    HIPPRIM_FN static void find_slots(const Array<Rank, Items>& ranks, unsigned count,
+    // Returns false if keys may lie too close for their tags to tell apart.
+    HIPPRIM_FN static bool find_slots(const Tile& tile, const typename Tile::Keys& ranks,
                                       Shared& shared, Words& slots, Words& tags) {
-        Rank least = ranks[0], most = ranks[0];
-        HIPPRIM_UNROLL
-        for (unsigned i = 1; i < Items; ++i)
-            least = lesser(least, ranks[i]), most = greater(most, ranks[i]);
-        least = ~shared.least(Rank(~least), Greater()).of_all;
-        const Rank span = (shared.most(most, Greater()).of_all - least) | 1;
-        const unsigned bits = highest_bit(span) + 1;
-        const auto top_of = [bits](Rank above) {
-            return u32(above << (8 * sizeof(Rank) - bits) >> (8 * sizeof(Rank) - 32));
+        const auto [least, most] = Tile::range_of(ranks, shared.folds);
+        const u32 gap = gap_in_low_halves(ranks, shared);
+        const auto offset_of = [&, least = least](Key rank) {
+            return Key(rank - least - u64(u32(u64(rank) >> 32) - u32(u64(least) >> 32)) * gap);
         };
+        const Key span = offset_of(most) | 1;
+        const unsigned bits = highest_bit(span) + 1, skipped = 8 * sizeof(Key) - bits;
         // Where the keys leave bits to spare, those spread equal keys in the order that they came.
-        const u32 spare = bits < 32 ? ~0u >> bits : 0, step = spare / count;
-        const u32 scale = (4 * tile << 15) / (((top_of(span) | spare) >> 17) + 1);
+        const u32 spare = bits < 32 ? ~0u >> bits : 0, step = spare / tile.count;
+        const u32 scale =
+            (4 * most_items << 15) / (((leading_word(span, skipped) | spare) >> 17) + 1);
+        const auto fresh = tile.anew();
         HIPPRIM_UNROLL
         for (unsigned i = 0; i < Items; ++i) {
-            const u64 spread = u64(top_of(ranks[i] - least) + position(i) * step) * scale;
-            slots[i] = lesser(u32(spread >> 32), 4 * tile - 1);
-            tags[i] = recomputed(u32(spread) >> origin_bits << origin_bits | position(i));
+            const u32 position = fresh.position(i),
+                      top = leading_word(offset_of(ranks[i]), skipped);
+            const u64 spread = u64(top + position * step) * scale;
+            slots[i] = lesser(u32(spread >> 32), 4 * most_items - 1);
+            tags[i] = recomputed(u32(spread) >> origin_bits << origin_bits | position);
         }
+        // With a bit to spare, unequal keys' products differ by at least twice the scale.
+        return ballot(bits < 32 && 2 * scale >= 1 << origin_bits);
+    }
+
+    // Many 8-byte keys are two numbers side by side, of which the second fills only part of its
+    // range. Returns how many values of the low half lie outside the range that the tile uses.
+    HIPPRIM_FN static u32 gap_in_low_halves(const typename Tile::Keys& ranks, Shared& shared) {
+        if (sizeof(Key) < 8) return 0;
+        using Ends = Array<u32, 2>;
+        const auto wider = [](Ends a, Ends b) {
+            return Ends{{lesser(a[0], b[0]), greater(a[1], b[1])}};
+        };
+        Ends ends{{~0u, 0}};
+        HIPPRIM_UNROLL
+        for (unsigned i = 0; i < Items; ++i) ends = wider(ends, {{u32(ranks[i]), u32(ranks[i])}});
+        ends = shared.low_halves(ends, wider).of_all;
+        return ~(ends[1] - ends[0]);
+    }
+
+    // A thread's items hardly ever share a slot by chance. Lanes that aim at one counter take
+    // turns, so a wave that sees it happen gives up at once.
+    HIPPRIM_FN static bool looks_crowded(const Tile& tile, const Words& slots) {
+        bool repeats = false;
+        tile.for_each([&](unsigned i, bool is_real) {
+            if (i > 0) repeats |= is_real && slots[i] == slots[i - 1];
+        });
+        return count_bits(ballot(repeats)) >= 4;
     }
 
     // Turns each item's slot into its place in the tile, unless some slots are too crowded.
-    HIPPRIM_FN static bool place_by_slots(unsigned count, Shared& shared, Words& places,
+    HIPPRIM_FN static bool place_by_slots(const Tile& tile, Shared& shared, Words& places,
                                           const Words& tags) {
-        for_each(count, [&](unsigned i, bool is_real) {
-            const u32 slot = places[i], shift = slot % 4 * 4;
-            u32 earlier = 0;
-            if (is_real) earlier = fetch_add(&shared.counts[slot / 4], 1u << shift);
-            places[i] = recomputed(earlier >> shift << 28 | slot);
-        });
+        if (!looks_crowded(tile, places)) {
+            tile.for_each([&](unsigned i, bool is_real) {
+                const u32 slot = places[i], shift = slot % 4 * 4;
+                u32 earlier = 0;
+                if (is_real) earlier = fetch_add(&shared.counts[slot / 4], 1u << shift);
+                places[i] = recomputed(earlier >> shift << 28 | slot);
+            });
+        }
         block_barrier();
-        if (add_up_slots(shared) != count) return false;
+        if (ballot(add_up_slots(shared) != tile.count)) return false;
 
         // Each word then has its turn in the slot, the items there unless it is alone, and their
         // start.
-        for_each(count, [&](unsigned i, bool is_real) {
+        tile.for_each([&](unsigned i, bool is_real) {
             const u32 slot = places[i] & 0xffff, ends = shared.counts[slot / 4];
             const u32 bounds = ends << 4 >> slot % 4 * 4, start = bounds % 16;
             const u32 sharing = bounds / 16 % 16 - start;
@@ -172,11 +145,11 @@ struct SpreadTiles {
                            ((ends >> 16) + start));
         });
         block_barrier();
-        for_each(count, [&](unsigned i, bool) {
+        tile.for_each([&](unsigned i, bool) {
             if (places[i] & 15 << 16) shared.tags[u16(places[i]) + (places[i] >> 28)] = tags[i];
         });
         block_barrier();
-        for_each(count, [&](unsigned i, bool) {
+        tile.for_each([&](unsigned i, bool) {
             const u32* const others = &shared.tags[u16(places[i])];
             const unsigned sharing = places[i] >> 16 & 15;
             places[i] = u16(places[i]);

@@ -31,6 +31,14 @@ typedef struct hipprim_long_segments {
     uint64_t needs_pass[HIPPRIM_MOST_PASSES];  // by the passes after it
 } hipprim_long_segments;
 
+// The tiles of the long segments.
+typedef struct hipprim_long_list {
+    hipprim_long_segments* header;  // null if there can be none
+    hipprim_long_tile* tiles;
+    uint64_t room;  // for tiles, which only bad offsets can exceed
+    uint32_t tile_len;
+} hipprim_long_list;
+
 typedef struct hipprim_sort_side {
     void* keys;
     void* values;
@@ -38,7 +46,7 @@ typedef struct hipprim_sort_side {
 
 typedef struct hipprim_segment_sort_params {
     hipprim_segments segments;
-    hipprim_offsets_check check;  // with no blocks for offsets that hipprim has made itself
+    hipprim_offsets_check check;
     hipprim_length length;
     hipprim_sort_side input;  // null values stand for each item's position in its segment
     hipprim_sort_side output;
@@ -47,14 +55,10 @@ typedef struct hipprim_segment_sort_params {
     // The segments that start in one window of the input make two packed tiles, perhaps empty.
     uint64_t window_len;
     uint64_t windows;
-    uint64_t pack_len;  // their most items: `tile_len`, unless another kernel takes them first
     hipprim_packed_tile* packed_tiles;  // each window's first, and then each one's second
 
-    hipprim_long_segments* long_segments;  // null if there can be none
-    hipprim_long_tile* long_tiles;
-    uint64_t room;     // for long tiles, which only bad offsets can exceed
+    hipprim_long_list merged;
     uint64_t* splits;  // for each long tile and run: how much of the run is used up by its end
-    uint32_t tile_len;
     uint32_t passes_after;
     uint32_t key_bytes;
     uint32_t value_bytes;

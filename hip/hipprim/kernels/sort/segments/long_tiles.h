@@ -23,22 +23,23 @@ HIPPRIM_FN hipprim_sort_side side_before(const hipprim_segment_sort_params& para
 }
 
 // Called by a whole wave.
-HIPPRIM_FN void list_long_segment(const hipprim_segment_sort_params& params, u64 start, u64 len) {
-    const u64 tiles = (len - 1) / params.tile_len + 1;
-    const unsigned levels = highest_bit(tiles - 1) + 1, lane = lane_index();
+HIPPRIM_FN void list_long_segment(const hipprim_long_list& list, u64 start, u64 len) {
+    const u64 tiles = (len - 1) / list.tile_len + 1;
+    const unsigned levels = highest_bit(2 * tiles - 1), lane = lane_index();
     u64 entry = 0;
-    if (lane == 0) entry = fetch_add(&params.long_segments->tiles, tiles);
+    if (lane == 0) entry = fetch_add(&list.header->tiles, tiles);
     entry = broadcast(entry, 0);
-    if (lane < passes_for(levels)) store_relaxed(&params.long_segments->needs_pass[lane], 1);
-    for (u64 index = lane; index < clamped_rest<u64>(params.room, entry, tiles); index += wave_size)
-        params.long_tiles[entry + index] = {start, len, u32(index), levels};
+    // The first step goes by the last pass's flag, so even a segment of one tile sets that.
+    if (lane < greater(passes_for(levels), 1u)) store_relaxed(&list.header->needs_pass[lane], 1);
+    for (u64 index = lane; index < clamped_rest<u64>(list.room, entry, tiles); index += wave_size)
+        list.tiles[entry + index] = {start, len, u32(index), levels};
 }
 
 // The number of tiles of long segments, or 0 if no segment needs this pass.
 HIPPRIM_FN u64 long_tiles_in_pass(const hipprim_segment_sort_params& params) {
-    const hipprim_long_segments* const listed = params.long_segments;
+    const hipprim_long_segments* const listed = params.merged.header;
     if (!listed || !listed->needs_pass[params.passes_after]) return 0;
-    return uniform_u64(lesser<u64>(listed->tiles, params.room));
+    return uniform_u64(lesser<u64>(listed->tiles, params.merged.room));
 }
 
 // The pass merges each group of `runs` sorted runs into one.
@@ -47,18 +48,18 @@ struct LongTile {
     unsigned count, index_in_group, runs, passes;
 
     HIPPRIM_FN LongTile(const hipprim_segment_sort_params& params, u64 entry) {
-        const hipprim_long_tile tile = params.long_tiles[entry];
+        const hipprim_long_tile tile = params.merged.tiles[entry];
         const u64 segment_end = tile.segment_start + tile.segment_len;
         passes = passes_for(tile.levels);
         const unsigned done = passes - lesser(params.passes_after + 1, passes);
-        const unsigned levels_before = tile.levels * done / passes,
-                       levels_after = tile.levels * (done + 1) / passes;
-        first = tile.segment_start + u64(tile.index) * params.tile_len;
-        count = unsigned(lesser<u64>(segment_end - first, params.tile_len));
+        const unsigned levels_before = tile.levels * done / greater(passes, 1u),
+                       levels_after = tile.levels * (done + 1) / greater(passes, 1u);
+        first = tile.segment_start + u64(tile.index) * params.merged.tile_len;
+        count = unsigned(lesser<u64>(segment_end - first, params.merged.tile_len));
         index_in_group = unsigned(tile.index & ((u64(1) << levels_after) - 1));
         runs = 1 << (levels_after - levels_before);
-        run_len = u64(params.tile_len) << levels_before;
-        group_start = first - u64(index_in_group) * params.tile_len;
+        run_len = u64(params.merged.tile_len) << levels_before;
+        group_start = first - u64(index_in_group) * params.merged.tile_len;
         group_len = lesser(segment_end - group_start, run_len * runs);
     }
 

@@ -38,7 +38,7 @@ struct SplitSegments : Untiled {
             else
                 used = split_runs<Key>(
                     lanes, run_len, follows_previous ? used : 0,
-                    follows_previous ? params.tile_len : end,
+                    follows_previous ? params.merged.tile_len : end,
                     [run](u64 place) { return run[place - 1]; }, less);
             if (lanes.probe == 0) params.splits[entry * most_runs + lanes.run] = used;
         }
@@ -93,7 +93,7 @@ struct MergeSegments {
                   end = has_run ? *split : 0;
         // Only a comparator that contradicts itself runs backwards.
         if (!is_built_in<Less> && end < begin)
-            store_relaxed(&params.long_segments->contradicted, 1);
+            store_relaxed(&params.merged.header->contradicted, 1);
         pieces.describe(place.group_start + lane_index() * place.run_len + begin,
                         unsigned(clamped_rest<u64>(end, begin, place.count)), place.count, lead);
     }
@@ -105,7 +105,7 @@ struct UndoSegments : Untiled {
     using Params = hipprim_segment_sort_params;
 
     HIPPRIM_FN static void run(const Params& params, Nothing, Shared&, GridPosition grid) {
-        const u64 tiles = params.long_segments->contradicted ? long_tiles_in_pass(params) : 0;
+        const u64 tiles = params.merged.header->contradicted ? long_tiles_in_pass(params) : 0;
         const hipprim_sort_side input = side_before(params, params.passes_after + 1),
                                 output = side_before(params, params.passes_after);
         for (u64 entry = grid.block; entry < tiles; entry += grid.blocks) {

@@ -25,12 +25,12 @@ struct PackSegments : Untiled {
         hipprim_packed_tile last{};
         if (window < params.windows) last = pack(params, segments, window);
         for (LaneMask lanes = ballot(is_long(params, last)); lanes; lanes &= lanes - 1)
-            list_long_segment(params, broadcast(last.first, lowest_bit(lanes)),
+            list_long_segment(params.merged, broadcast(last.first, lowest_bit(lanes)),
                               broadcast(last.count, lowest_bit(lanes)));
     }
 
     HIPPRIM_FN static bool is_long(const Params& params, const hipprim_packed_tile& segment) {
-        return segment.count > greater<u64>(params.pack_len, params.tile_len);
+        return segment.count > params.merged.tile_len;
     }
 
     // Returns the last segment, if it lies apart.
@@ -48,9 +48,9 @@ struct PackSegments : Untiled {
         };
         const u64 first = segments_before(window), end = segments_before(window + 1);
         hipprim_packed_tile together = stretch(first, end), apart{};
-        if (together.count > params.pack_len) {
+        if (together.count > params.merged.tile_len) {
             together = stretch(first, end - 1), apart = stretch(end - 1, end);
-            together.count = lesser<u64>(together.count, params.pack_len);
+            together.count = lesser<u64>(together.count, params.merged.tile_len);
         }
         params.packed_tiles[window] = together;
         params.packed_tiles[params.windows + window] =

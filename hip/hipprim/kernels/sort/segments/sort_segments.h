@@ -69,8 +69,8 @@ struct SortSegments {
         const Job job = job_at(params, grid.block);
         // Segments that overlap would overwrite each other's records, so no step may run.
         if (has_bad_offsets(params.check.verdicts)) {
-            if (grid.block == 0 && thread_index() == 0 && params.long_segments)
-                store_relaxed(&params.long_segments->tiles, 0);
+            if (grid.block == 0 && thread_index() == 0 && params.merged.header)
+                store_relaxed(&params.merged.header->tiles, 0);
             return;
         }
         const unsigned count = uniform(unsigned(job.tile.count));
@@ -97,10 +97,10 @@ struct SortSegments {
     HIPPRIM_FN static Job job_at(const Params& params, u64 index) {
         if (index < 2 * params.windows) return {params.packed_tiles[index], 0, 0};
         if (index - 2 * params.windows >= long_tiles_in_pass(params)) return {};
-        const hipprim_long_tile tile = params.long_tiles[index - 2 * params.windows];
-        const u64 before = u64(tile.index) * params.tile_len;
+        const hipprim_long_tile tile = params.merged.tiles[index - 2 * params.windows];
+        const u64 before = u64(tile.index) * params.merged.tile_len;
         return {{tile.segment_start + before,
-                 lesser<u64>(tile.segment_len - before, params.tile_len), 0, 1},
+                 lesser<u64>(tile.segment_len - before, params.merged.tile_len), 0, 1},
                 before,
                 passes_for(tile.levels)};
     }
