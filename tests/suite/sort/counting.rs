@@ -60,7 +60,7 @@ fn keys_that_lie_in_every_awkward_way() {
     const LEN: u32 = 30_000;
     let (stream, noise) = (stream(), data::noise::<u32>(LEN as usize, 6));
     type KeyAt = fn(u32, u32) -> u32;
-    let shapes: [(&str, KeyAt); 13] = [
+    let shapes: [(&str, KeyAt); 14] = [
         ("sorted", |index, _| index * 1000),
         ("sorted but for the last", |index, _| (index + 1) % LEN * 1000),
         ("reversed", |index, _| !index),
@@ -81,6 +81,7 @@ fn keys_that_lie_in_every_awkward_way() {
         ),
         ("sorted in two parts", |index, _| index % (LEN / 2) * 100_000),
         ("a hot key among small ones", |_, noise| if noise % 8 > 0 { 5000 } else { noise >> 20 }),
+        ("a hot key at the end of a byte's range", |_, noise| 1000 + (noise >> 24) * (noise % 2)),
         ("a hot key", |_, noise| if noise % 3 == 0 { 1 << 31 } else { noise }),
         ("all magnitudes", |index, noise| noise >> (index % 32)),
         ("bell-shaped", |_, noise| (noise >> 16) * 9000 + (noise & 0xffff) * 9000),

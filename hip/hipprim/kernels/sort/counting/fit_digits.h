@@ -6,47 +6,10 @@
 #include "hipprim/block/sort.h"
 #include "hipprim/grid/length.h"
 #include "hipprim/kernels/sort/counting/digit_map.h"
+#include "hipprim/kernels/sort/counting/fan_out.h"
 #include "hipprim/thread/operators.h"
 
 HIPPRIM_BEGIN
-
-// How many ways a part is split. Fewer digits make a faster pass, so the levels that the part needs
-// share the work equally.
-struct FanOut {
-    // The second is for keys that are known to lie flat.
-    unsigned digits, fewer_digits;
-    bool is_last;
-    // The longest bucket that causes no more work than a bucket of the mean length.
-    u64 room;
-
-    HIPPRIM_FN FanOut(const hipprim_count_params& params, u64 len) {
-        const u32 tile = params.last_tiles.tile_len;
-        unsigned levels = 1;
-        room = tile;
-        for (u64 reach = params.one_level_reach; reach < len && levels < params.levels_left;
-             reach *= HIPPRIM_DIGITS) {
-            ++levels;
-            room = reach / 2;
-        }
-        is_last = levels == 1;
-        // The next level would leave shorter buckets to be merged.
-        const unsigned most = is_last ? HIPPRIM_DIGITS : root(len, 3 * params.split_above, 1);
-        // Two buckets, or one, fill most of a tile. They still fit if they are a sixth longer.
-        digits = lesser(most, root(len, tile * 27 / 64, levels));
-        fewer_digits = lesser(most, root(len, tile * 27 / 32, levels));
-    }
-
-    // The fewest digits, from 2 to all, that split `len` into such buckets in so many levels.
-    HIPPRIM_FN static unsigned root(u64 len, u64 bucket_len, unsigned levels) {
-        unsigned digits = HIPPRIM_DIGITS;
-        for (unsigned step = HIPPRIM_DIGITS / 2; step; step /= 2) {
-            u64 reach = bucket_len;
-            for (unsigned level = 0; level < levels; ++level) reach *= digits - step;
-            if (reach >= len) digits -= step;
-        }
-        return greater(digits, 2u);
-    }
-};
 
 template <class Key>
 struct FitDigits {
@@ -67,7 +30,7 @@ struct FitDigits {
         SharedTile<Rank, Nothing, max_threads, is_sampled<Key> ? items : 1, 1> sorted;
         u32 counts[HIPPRIM_DIGITS];
         BlockFold<Rank, max_threads> least, most;
-        BlockFold<u32, max_threads> overfull, squares;
+        BlockFold<u32, max_threads> open, overfull, squares;
         BlockAny<max_threads> falls;
         u32 first_chunk;
     };
@@ -159,11 +122,13 @@ struct FitDigits {
             const bool is_exact = span_bits == HIPPRIM_DIGIT_BITS;
             const Map map =
                 by_bits(least, most, span_bits, is_exact ? span_bits : (span_bits + 1) / 2);
-            // The outermost digits also take the keys beyond the span, if there can be any.
-            const bool is_open = (digit == 0 && map.least > 0) ||
-                                 (digit == map.scale - 1 && Rank(map.least + map.span) < last_rank);
-            width = is_open ? HIPPRIM_WIDE : is_exact ? HIPPRIM_ONE_RANK : HIPPRIM_FEW_RANKS;
-            return map;
+            // A frequent key in an open digit would have to be sorted again.
+            if (count_open(map, sample, shared) <= samples / 16) {
+                width = is_open(map, digit) ? HIPPRIM_WIDE
+                        : is_exact          ? HIPPRIM_ONE_RANK
+                                            : HIPPRIM_FEW_RANKS;
+                return map;
+            }
         }
         width = HIPPRIM_WIDE;
         const Spread spread =
@@ -188,6 +153,20 @@ struct FitDigits {
                 1u << digit_bits,
                 0,
                 false};
+    }
+
+    // The outermost digits of such a map also take the keys beyond its span, if there can be any.
+    HIPPRIM_FN static bool is_open(const Map& map, unsigned digit) {
+        return (digit == 0 && map.least > 0) ||
+               (digit == map.scale - 1 && Rank(map.least + map.span) < last_rank);
+    }
+
+    HIPPRIM_FN static u32 count_open(const Map& map, const Sample& sample, Shared& shared) {
+        const auto digits = DigitMap<Key>(map).evenly(sample);
+        u32 count = 0;
+        HIPPRIM_UNROLL
+        for (unsigned i = 0; i < items; ++i) count += is_open(map, digits[i]);
+        return shared.open(count, Sum()).of_all;
     }
 
     HIPPRIM_FN static Map evenly(Rank least, Rank most, unsigned digits) {
