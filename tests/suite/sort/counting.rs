@@ -188,6 +188,14 @@ fn argsorts_of_keys_that_need_no_pass() {
     check_argsort(&stream, &data::small(10_000, 0..=3, 10, |n| n as f32), "few keys");
 }
 
+/// The tiles beyond the first kernel's grid go to the second, whether they need a sort or only a copy.
+#[test]
+fn more_tiles_than_expected() {
+    let (stream, noise) = (stream(), data::noise::<u32>(90_000, 11));
+    check::<u32, ()>(&stream, &noise, Order::Ascending, "even");
+    check_argsort(&stream, &Vec::from_iter(noise.iter().map(|key| key % 3)), "ties");
+}
+
 #[test]
 fn scratch_for_long_inputs_is_little_more_than_the_data() {
     fn check<K: Key, V: Pod>(arch: &Arch) {

@@ -77,12 +77,14 @@ impl LastStep {
         job: &Job,
         bits: &Binding,
         levels: &hipprim_count_params,
+        is_forced: bool,
     ) -> Result<()> {
         let (call, len, [input, output, other]) = (job.call, job.length.most(), job.sides());
         // Tiles are seldom less than two thirds full. The second kernel takes any beyond this grid.
         let full_tiles = len.div_ceil(self.config.tile());
-        let spread_blocks = (full_tiles + full_tiles / 2 + full_tiles.min(HIPPRIM_DIGITS as usize))
-            .next_multiple_of(HIPPRIM_TILES_PER_TRIAL as usize);
+        let expected = full_tiles + full_tiles / 2 + full_tiles.min(HIPPRIM_DIGITS as usize);
+        let spread_blocks =
+            if is_forced { 1 } else { expected }.next_multiple_of(HIPPRIM_TILES_PER_TRIAL as usize);
         let params = hipprim_finish_params {
             input,
             output,

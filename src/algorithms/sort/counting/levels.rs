@@ -10,8 +10,6 @@ const DIGITS: usize = HIPPRIM_DIGITS as usize;
 /// splitting it, and keeps the parts few.
 const LONGEST_MERGED: usize = 1 << 15;
 
-/// So many chunks fill any card. Longer chunks leave fewer counts to add up.
-pub(super) const ENOUGH_CHUNKS: usize = 2048;
 pub(super) const MOST_TILES_PER_CHUNK: usize = 4;
 
 #[derive(Clone, Copy)]
@@ -19,6 +17,8 @@ pub(super) struct Levels {
     pub(super) count: usize,
     /// The longest part that one level is meant to split into tiles.
     pub(super) reach: usize,
+    /// Whether short inputs are to take every path that long ones do.
+    pub(super) is_forced: bool,
     len: usize,
     /// The longest bucket that the last step sorts, or 0 if there is no such step.
     last_tile: usize,
@@ -26,10 +26,16 @@ pub(super) struct Levels {
 }
 
 impl Levels {
-    /// With `is_forced`, short inputs take every path that long ones do.
     pub(super) fn new(len: usize, key_bytes: usize, last_tile: usize, is_forced: bool) -> Self {
         if key_bytes <= MAX_EXACT_KEY_BYTES {
-            return Self { count: key_bytes, reach: 0, len, last_tile: 0, longest_merged: 0 };
+            return Self {
+                count: key_bytes,
+                reach: 0,
+                is_forced,
+                len,
+                last_tile: 0,
+                longest_merged: 0,
+            };
         }
         let (reach, longest_merged) = if is_forced {
             (4 * last_tile, last_tile)
@@ -42,10 +48,16 @@ impl Levels {
         Self {
             count: count.min(HIPPRIM_MOST_LEVELS as usize),
             reach,
+            is_forced,
             len,
             last_tile,
             longest_merged,
         }
+    }
+
+    /// So many chunks fill any card. Longer chunks leave fewer counts to add up.
+    pub(super) fn enough_chunks(&self) -> usize {
+        if self.is_forced { 2 } else { 2048 }
     }
 
     /// The longest bucket that `level` leaves alone.

@@ -2,7 +2,7 @@
 
 use hipprim_config::config::Sizes;
 
-use super::levels::{ENOUGH_CHUNKS, MOST_TILES_PER_CHUNK};
+use super::levels::{Levels, MOST_TILES_PER_CHUNK};
 use crate::plan::scratch::{LayoutBuilder, Scratch, Slot};
 use crate::sys::abi::{
     HIPPRIM_DIGITS, hipprim_chunk, hipprim_count_params, hipprim_list_lengths, hipprim_long_bucket,
@@ -23,17 +23,18 @@ pub(super) struct Lists {
 }
 
 impl Lists {
-    /// Makes room for up to `parts` parts of an input that fills up to `tiles` tiles.
+    /// Makes room for the levels of an input that fills up to `tiles` tiles.
     pub(super) fn new(
         layout: &mut LayoutBuilder,
         sizes: Sizes,
         tiles: usize,
-        parts: usize,
+        levels: &Levels,
     ) -> Self {
+        let (parts, enough_chunks) = (levels.widest(), levels.enough_chunks());
         // Each part may add a chunk that is not full.
-        let chunks = tiles.div_ceil(MOST_TILES_PER_CHUNK).max(tiles.min(ENOUGH_CHUNKS)) + parts;
+        let chunks = tiles.div_ceil(MOST_TILES_PER_CHUNK).max(tiles.min(enough_chunks)) + parts;
         let chunks_tiles =
-            if tiles > ENOUGH_CHUNKS { tiles + (parts + 1) * MOST_TILES_PER_CHUNK } else { 0 };
+            if tiles > enough_chunks { tiles + (parts + 1) * MOST_TILES_PER_CHUNK } else { 0 };
         Self {
             lengths: layout.words("list lengths", size_of::<hipprim_list_lengths>() / 8),
             long_buckets: layout.array("long buckets", parts, size_of::<hipprim_long_bucket>()),

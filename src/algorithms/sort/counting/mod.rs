@@ -14,7 +14,7 @@ use hipprim_config::config::Sizes;
 use hipprim_config::shape::Shape;
 
 use self::last_step::LastStep;
-use self::levels::{ENOUGH_CHUNKS, Levels, MOST_TILES_PER_CHUNK};
+use self::levels::{Levels, MOST_TILES_PER_CHUNK};
 use self::lists::Lists;
 use super::job::Job;
 use crate::algorithms::map::launch_sequence;
@@ -67,15 +67,15 @@ impl Counting {
         let mut tiles = passes.most_up_to(len, |own, len| len.div_ceil(own.tile() as u64))?;
         // The kernels count tiles in 32 bits, and the parts add some.
         u32::try_from(tiles.saturating_mul(16)).map_err(|_| Error::SizeOverflow { len })?;
+        let levels_for = |last_tile| Levels::new(len, sizes.key, last_tile, from.is_some());
+        let (mut levels, mut most, mut last_step) = (levels_for(1), levels_for(1), None);
         let mut pass = Some(shapes::count_pass(&passes.default_for(len), sizes));
         let mut tile_len = passes.default_for(len).tile();
         if sizes.key + sizes.value == 1 {
-            (pass, tiles) = (None, tiles.min(ENOUGH_CHUNKS));
-            tile_len *= len.div_ceil(tile_len * ENOUGH_CHUNKS);
+            (pass, tiles) = (None, tiles.min(levels.enough_chunks()));
+            tile_len *= len.div_ceil(tile_len * levels.enough_chunks());
         }
 
-        let levels_for = |last_tile| Levels::new(len, sizes.key, last_tile, from.is_some());
-        let (mut levels, mut most, mut last_step) = (levels_for(1), levels_for(1), None);
         if sizes.key > MAX_EXACT_KEY_BYTES {
             let spreads = Configs::<SpreadConfig>::new(&bits, arch, sizes);
             let config = spreads.default_for(len);
@@ -86,7 +86,7 @@ impl Counting {
             let lengths = [len, most.most_last_tiles(), shortest];
             last_step = Some(LastStep::new(parts, order, sizes, lengths, config, arch)?);
         }
-        let lists = Lists::new(parts, sizes, tiles, most.widest());
+        let lists = Lists::new(parts, sizes, tiles, &most);
         Ok(Some(Self { bits, pass, tile_len, levels, lists, last_step }))
     }
 
@@ -106,7 +106,8 @@ impl Counting {
             infinity: job.order.infinity(),
             one_level_reach: self.levels.reach as u64,
             tile_len: self.tile_len as u32,
-            tiles_per_chunk: tiles.div_ceil(ENOUGH_CHUNKS).min(MOST_TILES_PER_CHUNK) as u32,
+            tiles_per_chunk: tiles.div_ceil(self.levels.enough_chunks()).min(MOST_TILES_PER_CHUNK)
+                as u32,
             ..self.lists.params(job.scratch)
         };
         // SAFETY: passed on to the caller. Each level reads the side that the one before it wrote.
@@ -122,7 +123,9 @@ impl Counting {
                 self.run_level(job, level, [from, to], &params)?;
                 (from, to) = (to, HIPPRIM_OUTPUT_SIDE + HIPPRIM_OTHER_SIDE - to);
             }
-            self.last_step.map_or(Ok(()), |last_step| last_step.run(job, &self.bits, &params))
+            self.last_step.map_or(Ok(()), |last_step| {
+                last_step.run(job, &self.bits, &params, self.levels.is_forced)
+            })
         }
     }
 

@@ -25,7 +25,7 @@ struct FanOut {
         }
         is_last = levels == 1;
         // The next level would leave shorter buckets to be merged.
-        const unsigned most = is_last ? HIPPRIM_DIGITS : root(len, 3 * params.split_above, 1);
+        const unsigned most = is_last ? ~0u : root(len, 3 * params.split_above, 1);
         // Two buckets, or one, fill most of a tile. They still fit if they are a sixth longer.
         digits = lesser(most, root(len, tile * 27 / 64, levels));
         fewer_digits = lesser(most, root(len, tile * 27 / 32, levels));
