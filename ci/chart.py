@@ -1,56 +1,53 @@
-"""Draws docs/speedup.svg from the table of sorts in docs/performance.md."""
+"""Draws docs/speedup.svg from the table of real keys in docs/performance.md."""
 
 import re
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
-TYPES = ["u32", "u64", "u32+u32", "u64+u64"]
-COLOURS = ["#4477aa", "#66ccee", "#228833", "#ccbb44"]
-WIDTH, HEIGHT, LEFT, BASE, PER_UNIT, BAR = 760, 330, 44, 290, 76, 52
+# Each series has a column of the table, a label and a colour.
+SERIES = [
+    (0, "MI300X, modelled, over rocPRIM, 2^23 items", "#4477aa"),
+    (3, "H200, timed, over CUB, 2^26 items", "#ccbb44"),
+]
+WIDTH, LEFT, TOP, PER_UNIT, ROW, BAR = 760, 250, 62, 160, 24, 9
 
 
-def read_speedups() -> dict[str, dict[str, float]]:
-    """For each length, each type's speedup."""
-    rows = r"^\| (u\d+(?:\+u\d+)?) \| (2\^\d+) \| [\d,.]+ \| [\d,.]+ \| ([\d.]+)x \|"
-    speedups: dict[str, dict[str, float]] = {}
-    for types, length, speedup in re.findall(rows, (DOCS / "performance.md").read_text(), re.M):
-        if types in TYPES:
-            speedups.setdefault(length, {})[types] = float(speedup)
-    return speedups
+def read_speedups() -> dict[str, list[float]]:
+    """For each kind of keys, the speedup in each column."""
+    rows = r"^\| ([^|]+) \| ([uf]\d+) \|((?: [\d,.]+ \([\d.]+x\) \|){5})$"
+    found = re.findall(rows, (DOCS / "performance.md").read_text(), re.M)
+    return {
+        f"{name}, {key}": [float(speedup) for speedup in re.findall(r"([\d.]+)x", cells)]
+        for name, key, cells in found
+    }
 
 
-def text(x: float, y: float, words: str, anchor: str = "middle", size: int = 12) -> str:
-    return f'<text x="{x}" y="{y}" text-anchor="{anchor}" font-size="{size}">{words}</text>'
+def text(x: float, y: float, words: str, anchor: str = "start", size: int = 12) -> str:
+    return f'<text x="{x:.0f}" y="{y}" text-anchor="{anchor}" font-size="{size}">{words}</text>'
 
 
 def box(x: float, y: float, width: float, height: float, colour: str) -> str:
-    return f'<rect x="{x}" y="{y:.1f}" width="{width}" height="{height:.1f}" fill="{colour}"/>'
+    return f'<rect x="{x}" y="{y}" width="{width:.1f}" height="{height}" fill="{colour}"/>'
 
 
 def main() -> None:
     speedups = read_speedups()
-    title = "Speed over CUB's fastest sort: random keys, NVIDIA H100"
-    shapes = [box(0, 0, WIDTH, HEIGHT, "white"), text(LEFT, 24, title, "start", 15)]
+    bottom = TOP + len(speedups) * ROW
+    title = "sort_pairs of real keys: speed over the peers' radix sorts"
+    shapes = [box(0, 0, WIDTH, bottom + 26, "white"), text(16, 24, title, size=15)]
     for level in range(4):
-        y = BASE - level * PER_UNIT
-        shapes += [
-            box(LEFT, y, WIDTH - LEFT - 12, 1, "#ccc"),
-            text(LEFT - 6, y + 4, f"{level}x", "end"),
-        ]
-    for group, (length, by_type) in enumerate(speedups.items()):
-        left = LEFT + 14 + group * (4 * BAR + 24)
-        shapes.append(text(left + 2 * BAR, BASE + 20, f"{length} items"))
-        for index, (types, speedup) in enumerate(by_type.items()):
-            x, height = left + index * BAR, speedup * PER_UNIT
-            shapes.append(box(x, BASE - height, BAR - 2, height, COLOURS[index]))
-            shapes.append(
-                text(x + BAR / 2 - 1, round(BASE - height - 4), f"{speedup:.2f}", size=10)
-            )
-            if group == 0:
-                shapes.append(box(LEFT + index * 90, 38, 12, 12, COLOURS[index]))
-                shapes.append(text(LEFT + 17 + index * 90, 48, types, "start"))
-    shapes.append(box(LEFT, BASE - PER_UNIT, WIDTH - LEFT - 12, 1, "black"))
-    opening = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}"'
+        x = LEFT + level * PER_UNIT
+        shapes.append(box(x, TOP, 1, bottom - TOP, "black" if level == 1 else "#ccc"))
+        shapes.append(text(x, bottom + 16, f"{level}x", "middle"))
+    for row, name in enumerate(speedups):
+        shapes.append(text(LEFT - 8, TOP + row * ROW + 16, name, "end"))
+    for index, (column, label, colour) in enumerate(SERIES):
+        shapes += [box(16 + index * 330, 36, 12, 12, colour), text(33 + index * 330, 46, label)]
+        for row, cells in enumerate(speedups.values()):
+            y, width = TOP + row * ROW + 3 + index * BAR, cells[column] * PER_UNIT
+            shapes.append(box(LEFT, y, width, BAR, colour))
+            shapes.append(text(LEFT + width + 4, y + 8, f"{cells[column]:.2f}", size=9))
+    opening = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {bottom + 26}"'
     (DOCS / "speedup.svg").write_text(
         "\n".join([f'{opening} font-family="sans-serif">', *shapes, "</svg>\n"])
     )
