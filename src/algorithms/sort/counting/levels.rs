@@ -4,7 +4,7 @@ use hipprim_config::algorithms::sort::counting_configs::MAX_EXACT_KEY_BYTES;
 
 use crate::sys::abi::{HIPPRIM_DIGITS, HIPPRIM_MOST_LEVELS};
 
-const DIGITS: usize = HIPPRIM_DIGITS as usize;
+pub(super) const DIGITS: usize = HIPPRIM_DIGITS as usize;
 
 /// Beyond the second level, a bucket of up to this length is merged. That is about as fast as
 /// splitting it, and keeps the parts few.

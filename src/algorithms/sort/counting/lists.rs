@@ -2,14 +2,11 @@
 
 use hipprim_config::config::Sizes;
 
-use super::levels::{Levels, MOST_TILES_PER_CHUNK};
+use super::levels::{DIGITS, Levels, MOST_TILES_PER_CHUNK};
 use crate::plan::scratch::{LayoutBuilder, Scratch, Slot};
 use crate::sys::abi::{
-    HIPPRIM_DIGITS, hipprim_chunk, hipprim_count_params, hipprim_list_lengths, hipprim_long_bucket,
-    hipprim_part,
+    hipprim_chunk, hipprim_count_params, hipprim_list_lengths, hipprim_long_bucket, hipprim_part,
 };
-
-const DIGITS: usize = HIPPRIM_DIGITS as usize;
 
 #[derive(Clone, Copy)]
 pub(super) struct Lists {

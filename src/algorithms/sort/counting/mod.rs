@@ -14,7 +14,7 @@ use hipprim_config::config::Sizes;
 use hipprim_config::shape::Shape;
 
 use self::last_step::LastStep;
-use self::levels::{Levels, MOST_TILES_PER_CHUNK};
+use self::levels::{DIGITS, Levels, MOST_TILES_PER_CHUNK};
 use self::lists::Lists;
 use super::job::Job;
 use crate::algorithms::map::launch_sequence;
@@ -23,18 +23,17 @@ use crate::plan::configs::Configs;
 use crate::plan::operands::Array;
 use crate::plan::scratch::LayoutBuilder;
 use crate::sys::abi::{
-    HIPPRIM_DIGITS, HIPPRIM_INPUT_SIDE, HIPPRIM_OTHER_SIDE, HIPPRIM_OUTPUT_SIDE,
-    hipprim_count_params, hipprim_sort_side,
+    HIPPRIM_INPUT_SIDE, HIPPRIM_OTHER_SIDE, HIPPRIM_OUTPUT_SIDE, hipprim_count_params,
+    hipprim_sort_side,
 };
 use crate::types::binding::Binding;
 use crate::types::index::IndexType;
-
-const DIGITS: usize = HIPPRIM_DIGITS as usize;
 
 #[derive(Clone, Copy)]
 pub(super) struct Counting {
     /// The kernels that see only the keys' bits.
     bits: Binding<'static>,
+    census: Shape,
     /// None for one-byte keys with no values, which are written out from their counts.
     pass: Option<Shape>,
     tile_len: usize,
@@ -69,8 +68,8 @@ impl Counting {
         u32::try_from(tiles.saturating_mul(16)).map_err(|_| Error::SizeOverflow { len })?;
         let levels_for = |last_tile| Levels::new(len, sizes.key, last_tile, from.is_some());
         let (mut levels, mut most, mut last_step) = (levels_for(1), levels_for(1), None);
-        let mut pass = Some(shapes::count_pass(&passes.default_for(len), sizes));
-        let mut tile_len = passes.default_for(len).tile();
+        let shape = shapes::count_pass(&passes.default_for(len), sizes);
+        let (mut pass, mut tile_len) = (Some(shape), shape.tile());
         if sizes.key + sizes.value == 1 {
             (pass, tiles) = (None, tiles.min(levels.enough_chunks()));
             tile_len *= len.div_ceil(tile_len * levels.enough_chunks());
@@ -87,7 +86,10 @@ impl Counting {
             last_step = Some(LastStep::new(parts, order, sizes, lengths, config, arch)?);
         }
         let lists = Lists::new(parts, sizes, tiles, &most);
-        Ok(Some(Self { bits, pass, tile_len, levels, lists, last_step }))
+        let census = shapes::count_digits(
+            &Configs::new(&bits, arch, Sizes::of_key(sizes.key)).default_for(len),
+        );
+        Ok(Some(Self { bits, census, pass, tile_len, levels, lists, last_step }))
     }
 
     /// Values such as `[u8; 4]` need not be aligned, but a pass moves them as whole words.
@@ -188,12 +190,10 @@ impl Counting {
             blocks_per_part: placers as u32 + 1,
             ..*params
         };
-        let census = Configs::new(&self.bits, call.device().arch(), Sizes::of_key(job.sizes.key));
-        let census = shapes::count_digits(&census.default_for(len));
         // SAFETY: the lists have room for these grids, and each kernel leaves what the next one reads.
         unsafe {
             call.launch_shape(&self.bits, shapes::FIT_DIGITS, [parts, DIGITS], &params)?;
-            call.launch_shape(&self.bits, census, [chunks, DIGITS], &params)?;
+            call.launch_shape(&self.bits, self.census, [chunks, DIGITS], &params)?;
             call.launch_plain(shapes::PLACE_DIGITS, parts * (placers + 1), &params)?;
             match self.pass {
                 Some(pass) => {
