@@ -114,8 +114,8 @@ fn most_spare_bytes(kernel: &str, item_bytes: usize) -> usize {
         "ScanByKey" => 64 + 24 * item_bytes,
         "MergeSegments" | "SortSegments" | "ReduceSegments" => 4500,
         "CountDigits" | "CountPass" | "FitDigits" | "MeasureColumns" | "PlaceDigits" => 2600,
-        // They have one count, which has room for the counters of narrow waves.
-        "RadixTiles" | "SpreadTiles" => 10_240,
+        // Its count has room for the counters of narrow waves.
+        "RadixTiles" => 10_240,
         "Compact" => 1024,
         _ => 512,
     }

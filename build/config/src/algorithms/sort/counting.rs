@@ -76,8 +76,8 @@ fn instances(functor: &Functor, target: &Target) -> Result<Vec<Instance>, Unfit>
         }
         if sizes.key > MAX_EXACT_KEY_BYTES {
             for config in target.configs::<SpreadConfig>(sizes)? {
-                let shapes = last_step(&config, sizes);
-                instances.extend(shapes.map(|own| instance(own).with_lds(config.lds_bytes(sizes))));
+                let kernels = last_step(&config, sizes).into_iter().zip(config.lds_bytes(sizes));
+                instances.extend(kernels.map(|(shape, lds)| instance(shape).with_lds(lds)));
             }
         }
     }

@@ -119,8 +119,7 @@ impl Config for CountPassConfig {
             match (has_large_tiles(arch), sizes.key.max(sizes.value), sizes.value) {
                 (false, 8, _) => (512, 6),
                 (false, ..) => (512, 11),
-                (true, _, 0) => (256, 32),
-                (true, 8, _) => (256, 32),
+                (true, _, 0) | (true, 8, _) => (256, 32),
                 (true, ..) => (256, 40),
             };
         Self { block_size, items_per_thread }
@@ -153,9 +152,11 @@ tile_knobs! {
 }
 
 impl SpreadConfig {
-    pub(super) fn lds_bytes(&self, sizes: Sizes) -> usize {
+    /// For each of the two kernels.
+    pub(super) fn lds_bytes(&self, sizes: Sizes) -> [usize; 2] {
+        let sorted = self.tile() * sizes.key.max(sizes.value);
         let passes = wave_counters(self.block_size, 9) + 2 * self.tile();
-        (self.tile() * sizes.key.max(sizes.value)).max(passes) + 2 * TOTALS
+        [sorted + TOTALS + 64, sorted.max(passes) + 2 * TOTALS]
     }
 }
 
@@ -171,7 +172,8 @@ impl Config for SpreadConfig {
         within("block_size", self.block_size.into(), 256, 512)?;
         power_of_two("block_size", self.block_size)?;
         within("items_per_thread", self.items_per_thread.into(), 1, 31)?;
-        fits_lds("items_per_thread", self.lds_bytes(sizes), arch)
+        let [spread, radix] = self.lds_bytes(sizes);
+        fits_lds("items_per_thread", spread.max(radix), arch)
     }
 
     fn check_sizes(sizes: Sizes) -> Result<(), ConfigError> {
