@@ -61,7 +61,7 @@ HIPPRIM_FN void block_barrier() { __syncthreads(); }
 HIPPRIM_FN void wave_barrier() { __syncwarp(); }
 
 HIPPRIM_FN LaneMask ballot(bool vote) { return __ballot_sync(~0u, vote); }
-// Written as C++, this takes twice the instructions.
+// One predicate serves both the vote and its complement.
 HIPPRIM_FN LaneMask lanes_that_agree(u32 word, unsigned bit) {
     LaneMask lanes;
     asm volatile(
