@@ -98,11 +98,13 @@ impl LastStep {
         let [spread, radix] = shapes::last_step(&self.config, job.sizes);
         let radix_blocks = spread_blocks.min(6 * call.device().compute_units());
         let threads = spread.threads() as usize;
+        // The merges seldom have anything to do, and only a long sort can afford many idle blocks.
+        let mergers_per_unit = (len >> 22).clamp(4, 32);
         // SAFETY: the levels have listed tiles and long buckets that lie apart, within the job's arrays.
         unsafe {
             call.launch_shape(bits, spread, [spread_blocks, threads], &params)?;
             call.launch_shape(bits, radix, [radix_blocks, threads], &params)?;
-            self.merger.run(job, &self.merge_params(job), 0, len, 4)
+            self.merger.run(job, &self.merge_params(job), 0, len, mergers_per_unit)
         }
     }
 }
