@@ -35,7 +35,7 @@ def hazards(kernel: Kernel) -> Iterator[str]:
     for line in matching(kernel, r"row_bcast|wave_(sh|ro)"):
         if is_rdna(kernel) or not re.search(r"bcast:15 row_mask:0xa|bcast:31 row_mask:0xc", line):
             yield f"`{line}` lacks its row mask, or does not exist here"
-    if re.search("ScanByKey|ReduceSegments|Compact|ListTies", kernel.name):
+    if re.search("ScanByKey|ReduceSegments|ReduceRuns|Compact|ListTies", kernel.name):
         yield from look_back_hazards(kernel)
 
 

@@ -88,21 +88,20 @@ typedef struct hipprim_length {
     hipprim_indices count;
 } hipprim_length;
 
-// Where a kernel's tiles get their ids and hand on their folds. All is zero before its first
-// launch.
+// Where a kernel's tiles get their ids and hand on their folds.
 typedef struct hipprim_look_back {
-    uint32_t* next_tile;
-    uint64_t* tree;
-    uint32_t tiles;  // of the full length; a lone one has neither of those
+    uint32_t* next_tile;  // 0 before and after the kernel; null if no tile waits for another
+    uint64_t* trees;      // one for each row
+    uint32_t tiles;       // in a row of the full length; a lone one needs no tree
+    uint32_t stale;       // the greatest status that earlier kernels may have left in the trees
 } hipprim_look_back;
 
 // Segments that offsets mark out or, if there are none, rows.
 typedef struct hipprim_segments {
     hipprim_indices offsets;
-    hipprim_length count;  // of the segments between the offsets
-    uint64_t row_len;      // 0 for one row of any length
-    // With offsets: for each of a kernel's tiles and one more, how many lie before it.
-    uint64_t* before_tile;
+    hipprim_length count;
+    uint64_t row_len;
+    uint64_t row_stride;  // from the start of one row to that of the next
 } hipprim_segments;
 
 // A byte from each block that has checked the offsets, which is not 0 if it found a bad one.
@@ -118,11 +117,20 @@ typedef struct hipprim_offsets_check {
     hipprim_verdicts verdicts;
 } hipprim_offsets_check;
 
-// Which of 64 positions start a run.
-typedef struct hipprim_run_marks {
-    uint32_t bits[2];
-    uint64_t before;  // the marks before these; 0 if there are none in their tile
-} hipprim_run_marks;
+// What turns the bits of a built-in key into its rank in an order.
+typedef struct hipprim_number_order {
+    uint64_t flip[2];   // makes the order ascending
+    uint64_t infinity;  // its bits for floats, 0 for integers
+} hipprim_number_order;
+
+// Items of any type, and the output that some of them are copied to.
+typedef struct hipprim_moved_items {
+    const void* items;
+    void* output;   // may be null
+    uint64_t room;  // the items that fit in it
+    uint32_t word_bytes;
+    uint32_t words_per_item;
+} hipprim_moved_items;
 
 // Keys as far as built-in equality cares.
 typedef struct hipprim_key_column {

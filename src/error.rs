@@ -132,6 +132,13 @@ pub enum Error {
     #[non_exhaustive]
     TooFewKeys { k: usize, len: usize },
 
+    /// The outputs of a top-k do not fit the `k` that was stated.
+    #[error(
+        "the outputs have {len} places, but there are {segments} segments and `k` is {k}; slice them to `k` places for each"
+    )]
+    #[non_exhaustive]
+    NotKForEach { len: usize, k: usize, segments: usize },
+
     /// Segments that cannot be.
     #[error("bad segments: {problem}")]
     #[non_exhaustive]

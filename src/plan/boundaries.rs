@@ -1,17 +1,15 @@
-//! What goes before any kernel that takes segments: checking their offsets, and finding each tile's.
+//! Checks offsets, and finds each tile's for the kernel that follows.
 
-use std::ffi::c_void;
 use std::ptr;
 
 use hipprim_config::algorithms::shared::boundaries::COUNT_BOUNDARIES;
 
 use crate::error::Result;
 use crate::plan::launch::UNTILED_THREADS;
-use crate::plan::operands::Words;
 use crate::plan::scratch::{LayoutBuilder, Scratch, Slot};
 use crate::runtime::call::Call;
 use crate::sys::abi::{
-    HIPPRIM_CHECK_BATCH, hipprim_count_boundaries_params, hipprim_empty_folds,
+    HIPPRIM_BOUNDARY_TILES, HIPPRIM_CHECK_BATCH, hipprim_count_boundaries_params,
     hipprim_offsets_check, hipprim_segments, hipprim_verdicts,
 };
 use crate::types::length::Length;
@@ -50,15 +48,6 @@ fn checkers(segments: &hipprim_segments) -> u32 {
     blocks.next_multiple_of(8).min(MOST_CHECKERS) as u32
 }
 
-/// What is to be done besides finding the boundaries.
-#[derive(Clone, Copy)]
-pub(crate) enum Also<'a> {
-    /// Leave the check's verdicts there.
-    Judge(hipprim_verdicts),
-    /// Write `init` as each empty segment's item of `output`.
-    FoldEmpties { output: *mut c_void, init: &'a [u8] },
-}
-
 /// The scratch in which a kernel's tiles find their offsets.
 #[derive(Clone, Copy)]
 pub(crate) struct Boundaries(Slot<u64>);
@@ -69,12 +58,13 @@ impl Boundaries {
         Self(parts.words("boundaries", tiles + 1))
     }
 
-    /// Checks `segments`, and completes them for a kernel with that many tiles of `tile_len` items.
+    /// Checks the offsets of `segments`, if they have any, and leaves the `verdicts`. Returns how many
+    /// lie before each of so many tiles of `tile_len` items.
     ///
     /// # Safety
     ///
-    /// The call must be free to read the offsets and to write what `also` names. `scratch` must have
-    /// room for `tiles`.
+    /// The call must be free to read the offsets and to write the verdicts. `scratch` must have room
+    /// for `tiles`.
     pub(crate) unsafe fn find(
         &self,
         call: &Call,
@@ -82,30 +72,22 @@ impl Boundaries {
         segments: hipprim_segments,
         length: Length,
         [tiles, tile_len]: [usize; 2],
-        also: Also,
-    ) -> Result<hipprim_segments> {
-        let segments = hipprim_segments { before_tile: scratch.at(self.0), ..segments };
+        verdicts: hipprim_verdicts,
+    ) -> Result<*const u64> {
         if segments.offsets.items.is_null() {
-            return Ok(segments);
+            return Ok(ptr::null());
         }
         let mut params = hipprim_count_boundaries_params {
+            before_tile: scratch.at(self.0),
             tiles: tiles as u64,
             tile_len: tile_len as u64,
             ..call.only_checking(segments, length)
         };
-        match also {
-            Also::Judge(verdicts) => params.check.verdicts = verdicts,
-            Also::FoldEmpties { output, init } => {
-                let word_bytes = Words::of(init.len(), &[output]).word_bytes.min(4);
-                let folds = &mut params.empty_folds;
-                (folds.output, folds.word_bytes) = (output, word_bytes);
-                folds.words_per_item = init.len() as u32 / word_bytes;
-                bytemuck::bytes_of_mut(&mut folds.init)[..init.len()].copy_from_slice(init);
-            }
-        }
-        let blocks = tiles / UNTILED_THREADS + 1 + params.check.blocks as usize;
-        // SAFETY: there is a thread for each word of the scratch's array.
-        unsafe { call.launch_plain(COUNT_BOUNDARIES, blocks, &params) }.map(|()| segments)
+        params.check.verdicts = verdicts;
+        let blocks = tiles / HIPPRIM_BOUNDARY_TILES as usize + 1 + params.check.blocks as usize;
+        // SAFETY: there is a wave for each word of the scratch's array.
+        unsafe { call.launch_plain(COUNT_BOUNDARIES, blocks, &params)? };
+        Ok(params.before_tile)
     }
 }
 
@@ -147,15 +129,10 @@ impl Call<'_> {
         hipprim_count_boundaries_params {
             segments,
             length: length.0,
+            before_tile: ptr::null_mut(),
             tiles: 0,
             tile_len: 0,
             check: self.offsets_check(&segments, length.most()),
-            empty_folds: hipprim_empty_folds {
-                output: ptr::null_mut(),
-                word_bytes: 1,
-                words_per_item: 0,
-                init: [0; _],
-            },
         }
     }
 }

@@ -36,6 +36,11 @@ impl<'a, C: Config> Configs<'a, C> {
         self.table.built_configs(self.arch, self.sizes)
     }
 
+    /// The least that `measure` gives for any config of the table.
+    pub(crate) fn least(&self, measure: impl Fn(&C) -> usize) -> usize {
+        self.built().iter().map(&measure).fold(measure(&self.default_for(0)), usize::min)
+    }
+
     /// The config that runs. Only a caller's own needs a check, as the build has checked the table's.
     pub(crate) fn for_call(&self, len: usize) -> Result<C> {
         let Some(config) = self.chosen else { return Ok(self.default_for(len)) };

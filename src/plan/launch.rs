@@ -67,8 +67,26 @@ impl Call<'_> {
         [blocks, threads]: [usize; 2],
         params: &P,
     ) -> Result<()> {
+        // SAFETY: passed on to the caller.
+        unsafe { self.launch_with(functor, None, shape, [blocks, threads], params) }
+    }
+
+    /// The same, with the `init` of an operator if the kernel takes one.
+    ///
+    /// # Safety
+    ///
+    /// As for [`launch`](Self::launch).
+    pub(crate) unsafe fn launch_with<P>(
+        &self,
+        functor: &Binding,
+        init: Option<&[u8]>,
+        shape: Shape,
+        [blocks, threads]: [usize; 2],
+        params: &P,
+    ) -> Result<()> {
         let kernel = functor.kernels.find(shape, self.device().arch())?;
-        let functors = [functor.state_pointer(), ptr::null()];
+        let functors =
+            [functor.state_pointer(), init.map_or(ptr::null(), |init| init.as_ptr().cast())];
         // SAFETY: passed on to the caller.
         unsafe { self.launch(kernel, blocks, threads as u32, params, functors) }
     }

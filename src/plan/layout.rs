@@ -5,13 +5,13 @@ use std::fmt;
 /// The scratch that a call needs, and how it is shared out.
 ///
 /// For fixed types, options and architecture, the size never shrinks as the length grows, so
-/// scratch for the largest input serves all; only [`TopK`](crate::TopK) differs. Sizes and part
-/// names may change between releases.
+/// scratch for the largest input serves all. Sizes and part names may change between releases.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {
     pub(super) size: usize,
     pub(super) alignment: usize,
     pub(super) parts: Vec<Part>,
+    pub(super) look_back_words: usize,
 }
 
 /// One array in a [`Layout`]. Parts that are never needed at the same time may overlap.

@@ -1,30 +1,29 @@
-//! The scratch through which a kernel's tiles hand on their folds: see `hip/hipprim/grid/look_back.h`.
+//! The memory through which a kernel's tiles hand on their folds: see `hip/hipprim/grid/look_back.h`.
 
-use std::iter;
+use std::ptr;
 
 use super::scratch::{LayoutBuilder, Scratch, Slot};
 use crate::error::{Error, Result};
 use crate::runtime::call::Call;
-use crate::sys::abi::{HIPPRIM_LOOK_BACK_RADIX, hipprim_look_back};
+use crate::sys::abi::hipprim_look_back;
+
+/// For a kernel in which no tile waits for another.
+pub(crate) const NO_LOOK_BACK: hipprim_look_back =
+    hipprim_look_back { next_tile: ptr::null_mut(), trees: ptr::null_mut(), tiles: 1, stale: 0 };
 
 #[derive(Clone, Copy)]
 pub(crate) struct LookBack {
-    next_tile: Slot<u64>,
-    tree: Slot<u64>,
+    words: Slot<u64>,
     fold_bytes: usize,
 }
 
-/// A lone tile needs none.
-fn tree_words(tiles: usize, fold_bytes: usize) -> usize {
-    let radix = HIPPRIM_LOOK_BACK_RADIX as usize;
-    let levels = iter::successors((tiles > 1).then_some(tiles), |&nodes| {
-        (nodes >= radix).then(|| nodes.div_ceil(radix))
-    });
-    levels.sum::<usize>() * fold_bytes.div_ceil(4)
+/// The counter, and then two nodes for each tile. A word holds four bytes of a fold.
+fn words_for(tiles: usize, fold_bytes: usize) -> usize {
+    if tiles > 1 { 1 + 2 * tiles * fold_bytes.div_ceil(4) } else { 0 }
 }
 
 impl LookBack {
-    /// Makes room for up to `tiles`. `len` is the call's length, which an error names.
+    /// Makes room for up to `tiles` in all rows together. `len` is the call's length, which an error names.
     pub(crate) fn new(
         parts: &mut LayoutBuilder,
         tiles: usize,
@@ -33,41 +32,38 @@ impl LookBack {
     ) -> Result<Self> {
         // Tile ids have 32 bits.
         u32::try_from(tiles).map_err(|_| Error::SizeOverflow { len })?;
-        let next_tile = parts.words("next tile id", usize::from(tiles > 1));
-        Ok(Self {
-            next_tile,
-            tree: parts.words("look-back", tree_words(tiles, fold_bytes)),
-            fold_bytes,
-        })
+        Ok(Self { words: parts.look_back(words_for(tiles, fold_bytes)), fold_bytes })
     }
 
-    /// Queues what must go before the first of a kernel's launches.
+    /// Makes it ready for one kernel, which has so many rows of so many tiles. That takes a launch only
+    /// in the caller's scratch, which may hold garbage.
     ///
     /// # Safety
     ///
-    /// `scratch` must have the layout that this is part of, with room for `tiles`.
-    pub(crate) unsafe fn reset(
+    /// `scratch` must have the layout that this is part of, with room for those tiles.
+    pub(crate) unsafe fn start(
         &self,
         call: &Call,
         scratch: Scratch,
-        tiles: usize,
+        [rows, tiles]: [usize; 2],
     ) -> Result<hipprim_look_back> {
-        let next_tile = scratch.at(self.next_tile);
-        if tiles > 1 {
-            // SAFETY: the tree directly follows the counter's one word.
-            unsafe { call.clear_words(next_tile, 1 + tree_words(tiles, self.fold_bytes))? };
+        if tiles <= 1 {
+            return Ok(NO_LOOK_BACK);
         }
+        let (words, stale) = match scratch {
+            Scratch::Streams(own) => own.next_look_back(),
+            Scratch::Callers(_) => {
+                let words = scratch.at(self.words);
+                // SAFETY: passed on to the caller.
+                unsafe { call.clear_words(words, words_for(rows * tiles, self.fold_bytes))? };
+                (words, 0)
+            }
+        };
         Ok(hipprim_look_back {
-            next_tile: next_tile.cast(),
-            tree: scratch.at(self.tree),
+            next_tile: words.cast(),
+            trees: words.wrapping_add(1),
             tiles: tiles as u32,
+            stale,
         })
     }
-}
-
-#[test]
-fn a_full_level_has_one_above_it_and_a_word_holds_four_bytes_of_a_fold() {
-    let tiles = [0, 1, 2, 31, 32, 33, 1024];
-    assert_eq!(tiles.map(|tiles| tree_words(tiles, 4)), [0, 0, 2, 31, 33, 35, 1057]);
-    assert_eq!([1, 8, 9].map(|fold_bytes| tree_words(5, fold_bytes)), [5, 10, 15]);
 }

@@ -4,6 +4,7 @@ pub(crate) mod boundaries;
 pub(crate) mod configs;
 pub(crate) mod count;
 pub(crate) mod derived_keys;
+pub(crate) mod exact_outputs;
 pub(crate) mod fill;
 pub(crate) mod launch;
 pub(crate) mod layout;

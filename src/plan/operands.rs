@@ -5,6 +5,7 @@ use std::ffi::c_void;
 use crate::error::{Error, Result};
 use crate::runtime::operand::Operand;
 use crate::runtime::slice::Span;
+use crate::sys::abi::hipprim_moved_items;
 
 pub(crate) fn check_one_item(&(name, span): &Operand) -> Result<()> {
     if span.len == 1 { Ok(()) } else { Err(Error::NotOneItem { name, len: span.len }) }
@@ -39,6 +40,18 @@ impl Words {
             .fold(item_bytes | 16, |bits, address| bits | address.addr())
             .trailing_zeros();
         Self { word_bytes: 1 << shift, words_per_item: item_bytes >> shift }
+    }
+}
+
+/// Lets a kernel copy some of `items` to `output`, as far as they fit.
+pub(crate) fn moved_items(items: &Span, output: &Span) -> hipprim_moved_items {
+    let words = Words::of(items.item_bytes, &[items.address, output.address]);
+    hipprim_moved_items {
+        items: items.address,
+        output: output.address,
+        room: output.len as u64,
+        word_bytes: words.word_bytes,
+        words_per_item: words.words_per_item as u32,
     }
 }
 

@@ -70,8 +70,10 @@ impl<'s, C, L> Options<'s, C, L> {
         own.iter().try_for_each(|own| check_scratch(own, layout))?;
         let operands = [operands, own.as_ref().map(|own| ("scratch", own)).as_slice()].concat();
         self.call(stream, name, &operands, |call| match &own {
-            Some(own) => work(call, Scratch(own.address)),
-            None => call.with_stream_scratch(layout.size(), |base| work(call, Scratch(base))),
+            Some(own) => work(call, Scratch::Callers(own.address)),
+            None => call.with_stream_scratch(layout.size(), layout.look_back_words, |own| {
+                work(call, Scratch::Streams(own))
+            }),
         })
     }
 }
@@ -85,18 +87,6 @@ fn check_scratch(scratch: &Span, layout: &Layout) -> Result<()> {
     } else {
         Ok(())
     }
-}
-
-/// Runs a one-line call whose output's length only the GPU knows. `call` makes outputs of the
-/// length that it is given and fills them: first empty ones, for the count alone. So it must
-/// truncate.
-pub(crate) fn with_exact_outputs<T>(
-    stream: &Stream,
-    mut call: impl FnMut(usize, &mut DeviceSlice<u64>) -> Result<T>,
-) -> Result<T> {
-    let mut count = stream.buffer(1)?;
-    call(0, &mut count)?;
-    call(count.to_vec()?[0] as usize, &mut count)
 }
 
 /// Gives `new`, `scratch` and `len_from` to a struct that has `options` and the fields listed. A field's

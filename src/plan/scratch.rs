@@ -6,11 +6,15 @@ use std::ptr;
 
 use super::layout::{Layout, Part};
 use crate::error::{Error, Result};
+use crate::runtime::scratch::StreamScratch;
 use crate::sys::alignment::ALLOCATION_ALIGNMENT;
 
 /// Memory that has been checked against the call's [`Layout`].
 #[derive(Clone, Copy)]
-pub(crate) struct Scratch(pub(super) *mut c_void);
+pub(crate) enum Scratch<'a> {
+    Callers(*mut c_void),
+    Streams(&'a StreamScratch),
+}
 
 /// Where an array of `T` lies in the scratch.
 #[derive(Clone, Copy)]
@@ -20,10 +24,14 @@ pub(crate) struct Slot<T = ()> {
     item: PhantomData<T>,
 }
 
-impl Scratch {
+impl Scratch<'_> {
     /// Null if the array is empty.
     pub(crate) fn at<T>(self, slot: Slot<T>) -> *mut T {
-        slot.offset.map_or(ptr::null_mut(), |offset| self.0.wrapping_byte_add(offset).cast())
+        let base = match self {
+            Self::Callers(address) => address,
+            Self::Streams(own) => own.address(),
+        };
+        slot.offset.map_or(ptr::null_mut(), |offset| base.wrapping_byte_add(offset).cast())
     }
 
     /// The address of an array whose items may have any type.
@@ -40,7 +48,10 @@ pub(crate) struct LayoutBuilder {
 
 impl LayoutBuilder {
     pub(crate) fn new() -> Self {
-        Self { layout: Layout { size: 0, alignment: 1, parts: Vec::new() }, next: 0 }
+        Self {
+            layout: Layout { size: 0, alignment: 1, parts: Vec::new(), look_back_words: 0 },
+            next: 0,
+        }
     }
 
     /// The layout of a call of `len` items, and what `lay_out` has made on the way.
@@ -56,6 +67,12 @@ impl LayoutBuilder {
     /// Bookkeeping, with no gap after other words.
     pub(crate) fn words(&mut self, name: &'static str, count: usize) -> Slot<u64> {
         self.place(name, count.saturating_mul(8), 8)
+    }
+
+    /// The words of a look-back, which a stream keeps apart from the rest of its scratch.
+    pub(crate) fn look_back(&mut self, count: usize) -> Slot<u64> {
+        self.layout.look_back_words = self.layout.look_back_words.max(count);
+        self.words("look-back", count)
     }
 
     /// Items that start on a cache line of their own.
@@ -108,7 +125,7 @@ mod tests {
         assert_eq!(places, [("a", 0, 8), ("b", 256, 20), ("c", 8, 16)]);
         assert!(layout.to_string().starts_with("276 bytes, aligned to 256\n  a "));
 
-        let scratch = Scratch(ptr::without_provenance_mut(1024));
+        let scratch = Scratch::Callers(ptr::without_provenance_mut(1024));
         assert_eq!([first, last].map(|slot| scratch.at(slot).addr()), [1024, 1032]);
         assert_eq!([long, nothing].map(|slot| scratch.bytes_at(slot).addr()), [1280, 0]);
     }

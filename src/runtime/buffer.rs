@@ -113,6 +113,19 @@ impl<T: Pod> DeviceSlice<T> {
     }
 }
 
+impl<T: Pod> Buffer<T> {
+    /// Keeps the first `len` items. They move to a buffer of their own if they would otherwise hold
+    /// more than four times their memory.
+    pub(crate) fn cut_to(mut self, len: usize) -> Result<Self> {
+        if self.block.bytes > (len * size_of::<T>()).saturating_mul(4) {
+            return self.slice(..len).try_clone();
+        }
+        self.span = self.span.index(&(..len));
+        self.read_only = self.span.clone().read_only();
+        Ok(self)
+    }
+}
+
 impl<T> Drop for Buffer<T> {
     fn drop(&mut self) {
         let (queue, block) = (&self.span.stream.0, self.block.take());

@@ -1,34 +1,13 @@
-//! The life of a stream's memory: its buffers', and the scratch that it keeps between calls.
+//! The life of a stream's memory: where it comes from, and what becomes of it.
 
-use std::ffi::c_void;
 use std::sync::atomic::Ordering;
 
 use super::block::Block;
-use super::call::Call;
 use super::pool::{empty_pools_of, lock, trim};
 use super::stream::{Queue, Stream};
 use crate::error::{Error, Result};
 
 impl Stream {
-    /// The bytes of scratch that the stream is keeping for its next call.
-    pub fn scratch_bytes(&self) -> usize {
-        lock(&self.0.scratch).bytes
-    }
-
-    /// Frees that scratch and all other memory that the stream keeps, once the work on it has finished.
-    pub fn release_scratch(&self) -> Result<()> {
-        self.device().while_current(|| {
-            let mut scratch = lock(&self.0.scratch);
-            if scratch.bytes > 0 {
-                self.0.refuse_if_capturing("free memory")?;
-            }
-            // SAFETY: only this stream's work used it.
-            unsafe { self.0.recycle(scratch.take()) };
-            lock(&self.0.staging).clear();
-            lock(&self.0.pool).shrink_to(0)
-        })
-    }
-
     /// Sets how much memory of dropped buffers this stream keeps for its next ones. The streams of a
     /// device that have no bound of their own share one: an eighth of its memory.
     ///
@@ -42,35 +21,6 @@ impl Stream {
     /// The bytes of dropped buffers that the stream is keeping.
     pub fn freed_memory_bytes(&self) -> usize {
         lock(&self.0.pool).bytes()
-    }
-}
-
-impl Call<'_> {
-    /// Holds the stream's lock throughout, or two threads would interleave their passes over it.
-    pub(crate) fn with_stream_scratch(
-        &self,
-        bytes: usize,
-        work: impl FnOnce(*mut c_void) -> Result<()>,
-    ) -> Result<()> {
-        self.refuse_if_capturing("use the stream's scratch")?;
-        let mut scratch = lock(&self.queue.scratch);
-        if scratch.bytes < bytes {
-            // SAFETY: only this stream's work used it.
-            unsafe { self.queue.recycle(scratch.take()) };
-            self.queue.trim_pool();
-            let (block, source) = self.queue.allocate(bytes)?;
-            // It may become a buffer later, so all of it must be written.
-            if let Source::Runtime = source {
-                // SAFETY: it is the new allocation, which no other work uses.
-                if let Err(error) = unsafe { self.queue.clear(block.address, block.bytes) } {
-                    // SAFETY: as above.
-                    unsafe { self.queue.free_after_wait(block) };
-                    return Err(error);
-                }
-            }
-            *scratch = block;
-        }
-        work(scratch.address)
     }
 }
 

@@ -14,6 +14,7 @@ pub(crate) mod operand;
 pub(crate) mod pinned;
 mod pool;
 mod raw_stream;
+pub(crate) mod scratch;
 pub(crate) mod slice;
 mod staging;
 pub(crate) mod stream;

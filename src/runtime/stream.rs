@@ -5,11 +5,12 @@ use std::fmt;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
-use super::block::{Block, PinnedBlock};
+use super::block::PinnedBlock;
 use super::device::Device;
 use super::faults::Log;
 use super::pool::{Pool, lock};
 use super::raw_stream::RawStream;
+use super::scratch::StreamScratch;
 use crate::error::Result;
 
 /// A queue of work on one device.
@@ -26,7 +27,7 @@ pub(super) struct Queue {
     raw: RawStream,
     is_owned: bool,
     pub(super) faults: Arc<Log>,
-    pub(super) scratch: Mutex<Block>,
+    pub(super) scratch: Mutex<StreamScratch>,
     pub(super) staging: Mutex<Vec<PinnedBlock>>,
     pub(super) pool: Arc<Mutex<Pool>>,
     /// Set if another stream may still be using this one's memory, which then must never be freed.
@@ -64,7 +65,7 @@ impl Stream {
             pool: Pool::new(raw.clone()),
             raw,
             is_owned,
-            scratch: Mutex::new(Block::EMPTY),
+            scratch: Mutex::new(StreamScratch::empty()),
             staging: Mutex::default(),
             lost_track: AtomicBool::new(false),
         })))
@@ -117,9 +118,7 @@ impl Queue {
 
 impl Drop for Queue {
     fn drop(&mut self) {
-        let scratch = lock(&self.scratch).take();
-        // SAFETY: this is the last handle, so no call can take the scratch.
-        unsafe { self.recycle(scratch) };
+        lock(&self.scratch).give_back(self);
         let mut pool = lock(&self.pool);
         // HIP does not promise that a destroyed stream finishes its work, which other streams may await.
         if self.is_owned || pool.bytes() > 0 {

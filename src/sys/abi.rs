@@ -79,8 +79,9 @@ pub struct hipprim_length {
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_look_back {
     pub next_tile: *mut u32,
-    pub tree: *mut u64,
+    pub trees: *mut u64,
     pub tiles: u32,
+    pub stale: u32,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -88,7 +89,7 @@ pub struct hipprim_segments {
     pub offsets: hipprim_indices,
     pub count: hipprim_length,
     pub row_len: u64,
-    pub before_tile: *mut u64,
+    pub row_stride: u64,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -106,9 +107,18 @@ pub struct hipprim_offsets_check {
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
-pub struct hipprim_run_marks {
-    pub bits: [u32; 2usize],
-    pub before: u64,
+pub struct hipprim_number_order {
+    pub flip: [u64; 2usize],
+    pub infinity: u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_moved_items {
+    pub items: *const ::std::os::raw::c_void,
+    pub output: *mut ::std::os::raw::c_void,
+    pub room: u64,
+    pub word_bytes: u32,
+    pub words_per_item: u32,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -247,6 +257,8 @@ pub struct hipprim_mark_changes_params {
     pub length: hipprim_length,
     pub keeps_marks: u32,
 }
+pub const HIPPRIM_TILES_PER_PIECE: _bindgen_ty_3 = 4;
+pub type _bindgen_ty_3 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_reduce_params {
@@ -255,20 +267,44 @@ pub struct hipprim_reduce_params {
     pub output: *mut ::std::os::raw::c_void,
     pub length: hipprim_length,
     pub look_back: hipprim_look_back,
-    pub runs: *const hipprim_run_marks,
-    pub room: u64,
+    pub piece_len: u32,
+    pub piece_blocks: u32,
+    pub row_shift: u32,
+    pub share: u64,
+    pub faults: hipprim_faults,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_arg_order {
+    pub order: hipprim_number_order,
+    pub nan_wins: u32,
+    pub index_bytes: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_reduce_runs_params {
+    pub heads: hipprim_key_column,
+    pub keys: hipprim_moved_items,
+    pub values: *const ::std::os::raw::c_void,
+    pub folds: *mut ::std::os::raw::c_void,
+    pub length: hipprim_length,
+    pub look_back: hipprim_look_back,
+    pub count: hipprim_indices,
+    pub faults: hipprim_faults,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_scan_params {
     pub keys: hipprim_key_column,
     pub segments: hipprim_segments,
+    pub before_tile: *const u64,
     pub verdicts: hipprim_verdicts,
     pub values: *const ::std::os::raw::c_void,
     pub output: *mut ::std::os::raw::c_void,
     pub length: hipprim_length,
     pub look_back: hipprim_look_back,
     pub blocks_before: u32,
+    pub row_shift: u32,
     pub exclusive: u32,
 }
 #[repr(C)]
@@ -362,18 +398,14 @@ pub struct hipprim_compact_params {
     pub marks_first: u32,
     pub length: hipprim_length,
     pub look_back: hipprim_look_back,
-    pub items: *const ::std::os::raw::c_void,
-    pub output: *mut ::std::os::raw::c_void,
-    pub word_bytes: u32,
-    pub words_per_item: u32,
+    pub moved: hipprim_moved_items,
     pub others_from: hipprim_indices,
     pub has_starts: u32,
+    pub pads_starts: u32,
     pub starts: hipprim_indices,
     pub lengths: hipprim_indices,
     pub ids: hipprim_indices,
     pub count: hipprim_indices,
-    pub ranked: *mut hipprim_run_marks,
-    pub room: u64,
     pub faults: hipprim_faults,
 }
 #[repr(C)]
@@ -383,28 +415,20 @@ pub struct hipprim_mark_heads_params {
     pub marks: *mut u8,
     pub length: hipprim_length,
 }
-pub const HIPPRIM_INIT_WORDS: _bindgen_ty_3 = 128;
-pub type _bindgen_ty_3 = ::std::os::raw::c_uint;
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct hipprim_empty_folds {
-    pub output: *mut ::std::os::raw::c_void,
-    pub word_bytes: u32,
-    pub words_per_item: u32,
-    pub init: [u32; 128usize],
-}
+pub const HIPPRIM_BOUNDARY_TILES: _bindgen_ty_4 = 4;
+pub type _bindgen_ty_4 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_count_boundaries_params {
     pub segments: hipprim_segments,
     pub length: hipprim_length,
+    pub before_tile: *mut u64,
     pub tiles: u64,
     pub tile_len: u64,
     pub check: hipprim_offsets_check,
-    pub empty_folds: hipprim_empty_folds,
 }
-pub const HIPPRIM_MOST_FIELDS: _bindgen_ty_4 = 16;
-pub type _bindgen_ty_4 = ::std::os::raw::c_uint;
+pub const HIPPRIM_MOST_FIELDS: _bindgen_ty_5 = 16;
+pub type _bindgen_ty_5 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_validity {
@@ -449,8 +473,8 @@ pub struct hipprim_row_keys_params {
     pub output: *mut ::std::os::raw::c_void,
     pub keeps_marks: u32,
 }
-pub const HIPPRIM_PACKED_BYTES: _bindgen_ty_5 = 16;
-pub type _bindgen_ty_5 = ::std::os::raw::c_uint;
+pub const HIPPRIM_PACKED_BYTES: _bindgen_ty_6 = 16;
+pub type _bindgen_ty_6 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_key_text {
@@ -470,8 +494,8 @@ pub struct hipprim_fields_params {
     pub output_bytes: u32,
     pub text: hipprim_key_text,
 }
-pub const HIPPRIM_REPEAT_ITEM_WORDS: _bindgen_ty_6 = 512;
-pub type _bindgen_ty_6 = ::std::os::raw::c_uint;
+pub const HIPPRIM_REPEAT_ITEM_WORDS: _bindgen_ty_7 = 512;
+pub type _bindgen_ty_7 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_clear_params {
@@ -491,9 +515,9 @@ pub struct hipprim_repeat_params {
     pub item_in_memory: *const ::std::os::raw::c_void,
     pub item: [u32; 512usize],
 }
-pub const HIPPRIM_LEVELS_PER_PASS: _bindgen_ty_7 = 3;
-pub const HIPPRIM_MOST_PASSES: _bindgen_ty_7 = 11;
-pub type _bindgen_ty_7 = ::std::os::raw::c_uint;
+pub const HIPPRIM_LEVELS_PER_PASS: _bindgen_ty_8 = 3;
+pub const HIPPRIM_MOST_PASSES: _bindgen_ty_8 = 11;
+pub type _bindgen_ty_8 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_packed_tile {
@@ -544,26 +568,27 @@ pub struct hipprim_segment_sort_params {
     pub window_len: u64,
     pub windows: u64,
     pub packed_tiles: *mut hipprim_packed_tile,
+    pub rows_per_window: u64,
     pub merged: hipprim_long_list,
     pub splits: *mut u64,
     pub passes_after: u32,
     pub key_bytes: u32,
     pub value_bytes: u32,
 }
-pub const HIPPRIM_DIGIT_BITS: _bindgen_ty_8 = 8;
-pub const HIPPRIM_DIGITS: _bindgen_ty_8 = 256;
-pub const HIPPRIM_MOST_LEVELS: _bindgen_ty_8 = 8;
-pub const HIPPRIM_ONE_RANK: _bindgen_ty_8 = 0;
-pub const HIPPRIM_FEW_RANKS: _bindgen_ty_8 = 1;
-pub const HIPPRIM_WIDE: _bindgen_ty_8 = 2;
-pub const HIPPRIM_UNTRIED: _bindgen_ty_8 = 0;
-pub const HIPPRIM_CROWDED: _bindgen_ty_8 = 1;
-pub const HIPPRIM_DONE: _bindgen_ty_8 = 2;
-pub const HIPPRIM_TILES_PER_TRIAL: _bindgen_ty_8 = 16;
-pub const HIPPRIM_INPUT_SIDE: _bindgen_ty_8 = 0;
-pub const HIPPRIM_OUTPUT_SIDE: _bindgen_ty_8 = 1;
-pub const HIPPRIM_OTHER_SIDE: _bindgen_ty_8 = 2;
-pub type _bindgen_ty_8 = ::std::os::raw::c_uint;
+pub const HIPPRIM_DIGIT_BITS: _bindgen_ty_9 = 8;
+pub const HIPPRIM_DIGITS: _bindgen_ty_9 = 256;
+pub const HIPPRIM_MOST_LEVELS: _bindgen_ty_9 = 8;
+pub const HIPPRIM_ONE_RANK: _bindgen_ty_9 = 0;
+pub const HIPPRIM_FEW_RANKS: _bindgen_ty_9 = 1;
+pub const HIPPRIM_WIDE: _bindgen_ty_9 = 2;
+pub const HIPPRIM_UNTRIED: _bindgen_ty_9 = 0;
+pub const HIPPRIM_CROWDED: _bindgen_ty_9 = 1;
+pub const HIPPRIM_DONE: _bindgen_ty_9 = 2;
+pub const HIPPRIM_TILES_PER_TRIAL: _bindgen_ty_9 = 16;
+pub const HIPPRIM_INPUT_SIDE: _bindgen_ty_9 = 0;
+pub const HIPPRIM_OUTPUT_SIDE: _bindgen_ty_9 = 1;
+pub const HIPPRIM_OTHER_SIDE: _bindgen_ty_9 = 2;
+pub type _bindgen_ty_9 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_digit_map {
@@ -661,8 +686,8 @@ pub struct hipprim_finish_params {
     pub last_tiles: hipprim_last_tiles,
     pub drops_keys: u32,
 }
-pub const HIPPRIM_MAX_RUNS: _bindgen_ty_9 = 8;
-pub type _bindgen_ty_9 = ::std::os::raw::c_uint;
+pub const HIPPRIM_MAX_RUNS: _bindgen_ty_10 = 8;
+pub type _bindgen_ty_10 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_sort_io {
@@ -727,10 +752,10 @@ pub struct hipprim_key_table {
     pub keys: *const ::std::os::raw::c_void,
     pub len: u64,
 }
-pub const HIPPRIM_STARTS_GROUP: _bindgen_ty_10 = 1;
-pub const HIPPRIM_IS_SPENT: _bindgen_ty_10 = 2;
-pub const HIPPRIM_TIES_ITEMS: _bindgen_ty_10 = 16;
-pub type _bindgen_ty_10 = ::std::os::raw::c_uint;
+pub const HIPPRIM_STARTS_GROUP: _bindgen_ty_11 = 1;
+pub const HIPPRIM_IS_SPENT: _bindgen_ty_11 = 2;
+pub const HIPPRIM_TIES_ITEMS: _bindgen_ty_11 = 16;
+pub type _bindgen_ty_11 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_round_params {
@@ -757,46 +782,55 @@ pub struct hipprim_list_ties_params {
     pub offsets: hipprim_indices,
     pub counts: *mut u64,
 }
+pub const HIPPRIM_TOP_DIGITS: _bindgen_ty_12 = 256;
+pub const HIPPRIM_TOP_GRANULE: _bindgen_ty_12 = 512;
+pub const HIPPRIM_TOP_WAVES: _bindgen_ty_12 = 8;
+pub type _bindgen_ty_12 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
-pub struct hipprim_top_lengths {
-    pub groups: u64,
-    pub chosen: u64,
-    pub candidates: u64,
+pub struct hipprim_top {
+    pub segments: hipprim_segments,
+    pub length: hipprim_length,
+    pub compared: *const ::std::os::raw::c_void,
+    pub order: hipprim_number_order,
+    pub k: u64,
+    pub keys: hipprim_moved_items,
+    pub indices_out: hipprim_indices,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
-pub struct hipprim_groups_params {
-    pub keys: *const ::std::os::raw::c_void,
-    pub length: hipprim_length,
-    pub row_len: u64,
-    pub groups_per_row: u64,
-    pub k: u64,
-    pub flip: [u64; 2usize],
-    pub lengths: *mut hipprim_top_lengths,
-    pub bests: *mut ::std::os::raw::c_void,
-    pub ranked: hipprim_indices,
-    pub chosen: hipprim_indices,
-    pub candidates: *mut ::std::os::raw::c_void,
-    pub group_shift: u32,
+pub struct hipprim_top_few_params {
+    pub top: hipprim_top,
+    pub faults: hipprim_faults,
     pub lane_shift: u32,
-    pub word_bytes: u32,
-    pub words_per_item: u32,
+    pub long_from: u32,
+    pub piece_len: u32,
+    pub is_cutting: u32,
+    pub candidates: *mut ::std::os::raw::c_void,
+    pub places: *mut u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_top_tally {
+    pub before: u64,
+    pub ties: u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_top_many_params {
+    pub top: hipprim_top,
+    pub step: u32,
+    pub blocks_per_segment: u32,
+    pub counts: *mut u64,
+    pub bests: *mut ::std::os::raw::c_void,
+    pub tallies: *mut hipprim_top_tally,
+    pub ranks: *mut ::std::os::raw::c_void,
+    pub places: hipprim_indices,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_take_first_params {
-    pub segments: hipprim_segments,
-    pub length: hipprim_length,
-    pub keys: *const ::std::os::raw::c_void,
+    pub top: hipprim_top,
     pub ranked: hipprim_indices,
-    pub chosen: hipprim_indices,
-    pub input_length: hipprim_length,
-    pub input_row_len: u64,
-    pub k: u64,
-    pub keys_out: *mut ::std::os::raw::c_void,
-    pub indices_out: hipprim_indices,
-    pub group_shift: u32,
-    pub word_bytes: u32,
-    pub words_per_item: u32,
+    pub is_cut: u32,
 }

@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::ptr;
 
-use crate::sys::abi::hipprim_strings;
+use crate::sys::abi::{hipprim_arg_order, hipprim_number_order, hipprim_strings};
 use crate::sys::kernels::{KernelSet, built_in};
 
 /// A functor's kernels and state, with its types erased.
@@ -27,6 +27,7 @@ pub(crate) enum State<'a> {
     BuiltIn([u64; 2]),
     User(&'a [u8]),
     Strings(hipprim_strings),
+    Arg(hipprim_arg_order),
 }
 
 impl<'a> Binding<'a> {
@@ -58,7 +59,7 @@ impl<'a> Binding<'a> {
 
     /// Whether kernels treat it as a user's, whose answers they must check.
     pub(crate) fn is_users(&self) -> bool {
-        !matches!(self.state, State::BuiltIn(_))
+        matches!(self.state, State::User(_) | State::Strings(_))
     }
 
     /// The bits of infinity in a built-in order of floats, and else 0.
@@ -66,11 +67,23 @@ impl<'a> Binding<'a> {
         if let State::BuiltIn([infinity, _]) = self.state { infinity } else { 0 }
     }
 
+    /// What turns the bits of a built-in order's keys into ranks.
+    pub(crate) fn number_order(&self) -> hipprim_number_order {
+        hipprim_number_order { flip: bytemuck::cast(self.flip), infinity: self.infinity() }
+    }
+
+    /// The kernels that see only the bits of a built-in order's keys.
+    pub(crate) fn of_bits(&self) -> Option<Binding<'static>> {
+        self.by_bits
+            .map(|kernels| Binding { by_bits: self.by_bits, ..Binding::built_in(kernels, [0; 2]) })
+    }
+
     pub(crate) fn state_pointer(&self) -> *const c_void {
         match &self.state {
             State::BuiltIn(words) => words.as_ptr().cast(),
             State::User(bytes) => bytes.as_ptr().cast(),
             State::Strings(strings) => ptr::from_ref(strings).cast(),
+            State::Arg(order) => ptr::from_ref(order).cast(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The built-in operators of scans and reductions, and key equality.
 //!
-//! [`Sum`], [`WideSum`], [`Product`], [`Min`] and [`Max`] take 8- to 64-bit integers, `f16`, `bf16`, `f32` and
+//! [`Sum`], [`WideSum`], [`Product`], [`Min`], [`Max`], [`Minimum`] and [`Maximum`] take 8- to 64-bit integers, `f16`, `bf16`, `f32` and
 //! `f64`. [`And`], [`Or`] and [`Xor`] take those integers, and [`Sum`] 128-bit ones too.
 
 use half::{bf16, f16};
@@ -35,6 +35,14 @@ pub struct Min;
 /// The greater value. It ignores NaN, and of `-0.0` and `+0.0` it keeps the earlier.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Max;
+
+/// IEEE 754's `minimum`. It is as [`Min`], but a NaN wins, and `-0.0` is less than `+0.0`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Minimum;
+
+/// IEEE 754's `maximum`. It is as [`Max`], but a NaN wins, and `+0.0` is greater than `-0.0`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Maximum;
 
 /// Bitwise and.
 #[derive(Clone, Copy, Debug, Default)]
@@ -82,6 +90,8 @@ macro_rules! integer_operators {
             Product => $product [0, 0],
             Min => $extreme [<$value>::MIN as u64, 0],
             Max => $extreme [<$value>::MAX as u64, 0],
+            Minimum => $extreme [<$value>::MIN as u64, 0],
+            Maximum => $extreme [<$value>::MAX as u64, 0],
             And => $bitwise [!0, 0],
             Or => $bitwise [!0, !0],
             Xor => $bitwise [0, !0]
@@ -91,7 +101,14 @@ macro_rules! integer_operators {
 
 macro_rules! float_operators {
     ($value:ty: $sum:ident, $product:ident, $extreme:ident) => {
-        operators!($value: Sum => $sum [0, 0], Product => $product [0, 0], Min => $extreme [0, 0], Max => $extreme [1, 0]);
+        operators!($value:
+            Sum => $sum [0, 0],
+            Product => $product [0, 0],
+            Min => $extreme [0, 0],
+            Max => $extreme [1, 0],
+            Minimum => $extreme [0, 1],
+            Maximum => $extreme [1, 1]
+        );
     };
 }
 

@@ -112,3 +112,19 @@ fn bad_operands_are_refused() {
     );
     assert_eq!(output.to_vec().unwrap(), [9; 2]);
 }
+
+#[test]
+fn a_returned_buffer_holds_at_most_four_times_its_memory() {
+    for kept in [0, 1, 2499, 2500, 10_000] {
+        let stream = stream();
+        let flags = stream
+            .upload(&Vec::from_iter((0..10_000).map(|index| u8::from(index < kept))))
+            .unwrap();
+        let items = stream.upload(&[7u32; 10_000]).unwrap();
+        let selected = hipprim::select(&stream, &items, &flags).unwrap();
+        assert_holds(&selected, &vec![7; kept], kept);
+        stream.keep_freed_memory(usize::MAX);
+        drop(selected);
+        assert!((4 * kept..=16 * kept).contains(&stream.freed_memory_bytes()), "{kept}");
+    }
+}

@@ -183,6 +183,11 @@ impl Functor {
         self.own_fold_bytes.filter(|&bytes| bytes > 4).unwrap_or(self.operand.bytes)
     }
 
+    /// Whether it is the order of unsigned integers. Kernels that see only a number's bits belong to that.
+    pub(crate) fn orders_bits(&self) -> bool {
+        self.name == "hipprim::IntegerOrder"
+    }
+
     /// The instances of kernels that take no functor and are not templates.
     pub(crate) fn if_none(&self, shapes: &[Shape]) -> Vec<Instance> {
         let shapes = shapes.iter().filter(|_| self.role == Role::None);

@@ -52,15 +52,6 @@ public:
         return thread * items + highest_bit(u32(bits[thread]));
     }
 
-    // Writes the tile's marks, after `record`. Every second thread also writes the count before
-    // them.
-    HIPPRIM_FN void write(hipprim_run_marks* tile, u64 before_tile) const {
-        static_assert(items == 32);
-        tile[thread_index() / 2].bits[thread_index() % 2] = bits[thread_index()];
-        if (thread_index() % 2 == 0)
-            tile[thread_index() / 2].before = before_tile + before_thread();
-    }
-
     // Takes the place of `list` where only `marks_through` is wanted.
     HIPPRIM_FN void count_marks() { marks_before[thread_index()] = u16(before_thread()); }
 

@@ -134,4 +134,12 @@ private:
     }
 };
 
+template <class Op, class T>
+constexpr bool is_float_sum = std::is_same_v<Op, Sum>&& std::is_floating_point_v<T>;
+
+// The scan that an operator's running folds take.
+template <class Shape, class Op, class T>
+using ScanFor =
+    std::conditional_t<is_float_sum<Op, T>, MonotoneSum<Shape, T>, SegmentedScan<Shape, T>>;
+
 HIPPRIM_END

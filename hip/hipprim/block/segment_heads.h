@@ -85,21 +85,25 @@ HIPPRIM_FN typename Shape::Heads load_segment_heads(const hipprim_key_column& co
     return heads;
 }
 
+// This thread's bits for the tile's positions from `position` on.
+template <class Shape>
+HIPPRIM_FN typename Shape::Heads bits_from(unsigned position) {
+    using Heads = typename Shape::Heads;
+    if (position >= Shape::tile) return 0;
+    // A thread's positions rise with its bits, so the earlier ones are the low ones.
+    unsigned earlier = 0;
+    HIPPRIM_NO_UNROLL
+    for (unsigned row = 0; row < Shape::rows; ++row)
+        earlier += clamped_rest(position, Shape::run_start(row), Shape::run);
+    constexpr Heads all = ~Heads(0) >> (8 * sizeof(Heads) - Shape::items);
+    return earlier < Shape::items ? all >> earlier << earlier : 0;
+}
+
 // Makes a head of the first item, and of each position past the end, so that no operator is ever
 // applied to one.
 template <class Shape>
 HIPPRIM_FN typename Shape::Heads with_ends(typename Shape::Heads heads, TileRange range) {
-    using Heads = typename Shape::Heads;
-    if (range.first == 0 && thread_index() == 0) heads |= 1;
-    if (range.count < Shape::tile) {
-        // A thread's positions rise with its bits, so its real items are the low ones.
-        unsigned real = 0;
-        HIPPRIM_NO_UNROLL
-        for (unsigned row = 0; row < Shape::rows; ++row)
-            real += clamped_rest(range.count, Shape::run_start(row), Shape::run);
-        if (real < Shape::items) heads |= ~Heads(0) << real;
-    }
-    return heads;
+    return heads | (range.first == 0 && thread_index() == 0) | bits_from<Shape>(range.count);
 }
 
 HIPPRIM_END

@@ -16,6 +16,7 @@ class LookBack {
     static constexpr unsigned radix = HIPPRIM_LOOK_BACK_RADIX, words = registers_of<T>;
 
     // Each 64-bit word carries its own status beside 32 bits of the fold, so no fence is needed.
+    // Statuses count on from those of earlier kernels, so a tree need not be cleared in between.
     enum Status : u32 { unpublished, open, with_head };
 
     struct Node {
@@ -40,9 +41,12 @@ class LookBack {
     };
 
 public:
-    // The tree holds each level's nodes in turn, from the tiles up.
-    HIPPRIM_FN explicit LookBack(const hipprim_look_back& memory)
-        : tree(memory.tree), tiles(memory.tiles) {}
+    // A tree holds each level's nodes in turn, from the tiles up. It has room for two for each
+    // tile.
+    HIPPRIM_FN explicit LookBack(const hipprim_look_back& memory, u32 row = 0)
+        : tree(memory.trees + u64(row * memory.tiles) * 2 * words),
+          tiles(memory.tiles),
+          stale(memory.stale) {}
 
     // Called by one whole wave. Tile 0 starts with a head, and gets no meaningful carry. Nor does
     // a tile that does not want one, which then seldom has to wait.
@@ -92,7 +96,7 @@ private:
                 publish(node.sibling(siblings), node_fold);
             is_last_tile_of_node &= siblings == radix - 1;
             if (!is_last_tile_of_node && !wants_carry) return T();
-            if (siblings > 0 && !carry.has_head) {
+            if (siblings > 0 && !carry.has_head && (wants_carry || !node_fold.has_head)) {
                 for (unsigned polls = 0; !has_enough(here, siblings); ++polls) {
                     if (polls > 0) pause();
                     poll(node, here);
@@ -114,24 +118,24 @@ private:
         return earlier;
     }
 
-    HIPPRIM_FN static void publish(u64* node, const Fold<T>& fold) {
-        const u64 status = fold.has_head ? with_head : open;
+    HIPPRIM_FN void publish(u64* node, const Fold<T>& fold) const {
+        const u64 status = stale + (fold.has_head ? with_head : open);
         move_words(fold.value, [&](u32 word) {
             store_relaxed(node++, status << 32 | word);
             return word;
         });
     }
 
-    HIPPRIM_FN static void poll(const Node& node, Seen& seen) {
+    HIPPRIM_FN void poll(const Node& node, Seen& seen) const {
         if (lane_index() >= node.earlier_siblings() || seen.status != unpublished) return;
         const u64* next = node.sibling(lane_index());
-        u32 status = with_head;
+        u32 status = ~0u;
         seen.value = move_words(seen.value, [&](u32) {
             const u64 word = load_relaxed(next++);
             status = lesser(status, u32(word >> 32));
             return u32(word);
         });
-        seen.status = Status(status);
+        seen.status = Status(status - lesser(status, stale));
     }
 
     // Only the siblings from the last head on are needed.
@@ -145,7 +149,7 @@ private:
     }
 
     u64* const tree;
-    const u32 tiles;
+    const u32 tiles, stale;
 };
 
 HIPPRIM_END

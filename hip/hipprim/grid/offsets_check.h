@@ -2,8 +2,8 @@
 // which uses them.
 #pragma once
 
+#include "hipprim/block/fold.h"
 #include "hipprim/grid/length.h"
-#include "hipprim/wave/lanes.h"
 
 HIPPRIM_BEGIN
 
@@ -19,17 +19,22 @@ HIPPRIM_FN void report_offset(const hipprim_faults& faults, const hipprim_indice
                             place, falls ? index_at(offsets, place - 1) : array_len));
 }
 
+// For a kernel that has loaded both ends of a segment anyway.
+HIPPRIM_FN void check_segment(const hipprim_faults& faults, const hipprim_indices& offsets,
+                              u64 segment, const u64 (&ends)[2], u64 array_len) {
+    const bool starts_badly = segment == 0 && ends[0] > array_len;
+    if (starts_badly || is_bad_offset(ends[1], ends[0], array_len))
+        report_offset(faults, offsets, segment + !starts_badly, array_len);
+}
+
 struct OffsetsCheck {
     static constexpr unsigned threads = HIPPRIM_UNTILED_THREADS, batch = HIPPRIM_CHECK_BATCH;
 
-    struct Shared {
-        bool is_bad[threads / wave_size];
-    };
+    using Shared = BlockAny<threads>;
 
-    // Called by each of the checking blocks. `visit(segment, begin, end)` is told of every segment.
-    template <class Visit>
+    // Called by each of the checking blocks.
     HIPPRIM_FN static void run(const hipprim_segments& segments, const hipprim_offsets_check& check,
-                               u32 block, Shared& shared, Visit visit) {
+                               u32 block, Shared& any) {
         constexpr u64 none = ~u64(0);
         const u64 last = segments.count.most, stride = u64(check.blocks) * threads * batch;
         u64 first_bad = none;
@@ -44,17 +49,12 @@ struct OffsetsCheck {
             for (unsigned i = 0; i < batch; ++i) {
                 if (is_bad_offset(offsets[i], before[i], check.array_len))
                     first_bad = lesser(first_bad, place(i));
-                if (const u64 segment = own + i * threads - 1; segment < last)
-                    visit(segment, before[i], offsets[i]);
             }
         }
         if (first_bad != none)
             report_offset(check.faults, segments.offsets, first_bad, check.array_len);
 
-        const bool is_bad = ballot(first_bad != none);
-        if (lane_index() == 0) shared.is_bad[wave_index()] = is_bad;
-        block_barrier();
-        const bool verdict = ballot(shared.is_bad[lane_index() % (threads / wave_size)]);
+        const bool verdict = any(first_bad != none);
         if (check.verdicts.count && thread_index() == 0) check.verdicts.bytes[block] = verdict;
     }
 };

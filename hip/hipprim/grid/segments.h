@@ -1,69 +1,76 @@
-// Where segments begin and end. Boundary `j` lies between segments `j - 1` and `j`. Bad offsets
-// are reported elsewhere, but kernels may still meet them. So each is clamped, and none is trusted
-// to follow the one before.
+// Where segments begin and end. Bad offsets are reported elsewhere, but kernels may still meet
+// them. So each is clamped, and none is trusted to follow the one before.
 #pragma once
 
 #include "hipprim/grid/length.h"
+#include "hipprim/wave/search.h"
 
 HIPPRIM_BEGIN
 
-class Segments {
+// Neighbouring items of the input.
+struct Stretch {
+    u64 first, count;
+};
+
+HIPPRIM_FN u64 quotient(u64 number, u64 divisor) {
+    return (number | divisor) >> 32 ? number / divisor : u32(number) / u32(divisor);
+}
+
+// In these, `len` is the input's length, at which every segment is cut short.
+HIPPRIM_FN Stretch row_at(const hipprim_segments& rows, u64 row, u64 len) {
+    return {row * rows.row_stride, clamped_rest(len, row * rows.row_stride, rows.row_len)};
+}
+
+HIPPRIM_FN Stretch between_offsets(const hipprim_indices& offsets, const u64 (&ends)[2], u64 len) {
+    const u64 end = as_count(offsets, ends[1], len), first = as_count(offsets, ends[0], end);
+    return {first, end - first};
+}
+
+HIPPRIM_FN Stretch segment_at(const hipprim_segments& segments, u64 segment, u64 len) {
+    if (!segments.offsets.items) return row_at(segments, segment, len);
+    u64 ends[2];
+    load_indices(segments.offsets, ends, [segment](unsigned end) { return segment + end; });
+    return between_offsets(segments.offsets, ends, len);
+}
+
+// The last segment that starts at or before `position`, or else the first. There must be one.
+// Called by a whole wave.
+HIPPRIM_FN u64 segment_around(const hipprim_segments& segments, u64 position, u64 len) {
+    if (!segments.offsets.items) return quotient(position, segments.row_stride);
+    return wave_search(segments.count.most - 1, f32(position) / f32(len + 1), [&](u64 segment) {
+        return index_at(segments.offsets, segment + 1) <= position;
+    });
+}
+
+// One of the tiles into which each row is cut.
+struct RowTile {
+    u32 row = 0, index;
+
+    HIPPRIM_FN RowTile(u32 tile, u32 tiles_per_row) : index(tile) {
+        if (tile >= tiles_per_row) row = tile / tiles_per_row, index -= row * tiles_per_row;
+    }
+};
+
+// The items from the first offset to the last, or all if there are none. Boundary `j` lies between
+// segments `j - 1` and `j`, and positions count from `start`.
+class Offsets {
 public:
-    HIPPRIM_FN Segments(const hipprim_segments& given, u64 all_items)
-        : given(given), len(all_items) {
-        if (given.offsets.items) {
-            count = length_of(given.count);
-            const u64 end = uniform_u64(count_at(given.offsets, count, all_items));
-            start = uniform_u64(count_at(given.offsets, 0, end));
-            len = end - start;
-        } else if (given.row_len) {
-            count = (len + given.row_len - 1) / given.row_len;
-        }
-    }
-
-    HIPPRIM_FN bool are_one() const { return !given.offsets.items && !given.row_len; }
-
-    // Those of `boundary(0)`, `boundary(1)` and so on, as they were given or as rows would have
-    // them.
-    template <unsigned Count, class Boundary>
-    HIPPRIM_FN void offsets(u64 (&found)[Count], Boundary boundary) const {
-        if (given.offsets.items) return load_indices(given.offsets, found, boundary);
-        HIPPRIM_UNROLL
-        for (unsigned i = 0; i < Count; ++i) found[i] = boundary(i) * given.row_len;
-    }
-
-    // The same as positions, which are clamped. Like all positions here, they count from `start`.
-    template <unsigned Count, class Boundary>
-    HIPPRIM_FN void positions(u64 (&found)[Count], Boundary boundary) const {
-        if (given.offsets.items) load_indices(given.offsets, found, boundary);
-        HIPPRIM_UNROLL
-        for (unsigned i = 0; i < Count; ++i) {
-            if (given.offsets.items)
-                found[i] = position_of(found[i]);
-            else
-                found[i] = boundary(i) == count ? len : boundary(i) * given.row_len;
-        }
+    HIPPRIM_FN Offsets(const hipprim_segments& segments, u64 all_items)
+        : given(segments.offsets), len(all_items) {
+        if (!given.items) return;
+        count = length_of(segments.count);
+        const u64 end = uniform_u64(count_at(given, count, all_items));
+        start = uniform_u64(count_at(given, 0, end));
+        len = end - start;
     }
 
     HIPPRIM_FN u64 position(u64 boundary) const {
-        u64 found[1];
-        positions(found, [boundary](unsigned) { return boundary; });
-        return found[0];
-    }
-
-    HIPPRIM_FN u64 position_of(u64 offset) const {
-        return greater(as_count(given.offsets, offset, start + len), start) - start;
-    }
-
-    // The same as `position`, for segments that have offsets.
-    HIPPRIM_FN u64 offset_position(u64 boundary) const {
-        return position_of(index_at(given.offsets, boundary));
+        return greater(count_at(given, boundary, start + len), start) - start;
     }
 
     // How many boundaries lie before a position. Even among unsorted offsets, a binary search never
     // gives less for a later one.
-    HIPPRIM_FN u64 search_boundaries(u64 first) const {
-        if (!given.offsets.items) return boundaries_before(0, first);
+    HIPPRIM_FN u64 boundaries_before(u64 first) const {
         u64 before = 0;
         for (u64 step = u64(1) << highest_bit(count + 1); step; step /= 2) {
             const u64 last = before + step - 1;
@@ -72,17 +79,8 @@ public:
         return before;
     }
 
-    // How many boundaries lie before a tile, which starts at `first`.
-    HIPPRIM_FN u64 boundaries_before(u64 tile, u64 first) const {
-        if (given.offsets.items) return given.before_tile[tile];
-        if (first > len) return count + 1;
-        return given.row_len ? (first + given.row_len - 1) / given.row_len : first > 0;
-    }
-
-    const hipprim_segments& given;
-    u64 count = 1;
-    // The items from the first boundary to the last.
-    u64 start = 0, len;
+    const hipprim_indices& given;
+    u64 count = 1, start = 0, len;
 };
 
 HIPPRIM_END

@@ -50,14 +50,20 @@ struct IntegerExtreme {
     }
 };
 
-// Ignores NaN. Of two zeros, Min keeps the later and Max the earlier, as rocPRIM's do.
+// Min and Max ignore NaN. Of two zeros, Min keeps the later and Max the earlier, as rocPRIM's do.
+// In IEEE 754's Minimum and Maximum a NaN wins, and -0.0 is the lesser zero.
 template <class Float>
 struct FloatExtreme {
     u64 is_max;
+    u64 is_ieee;
 
     HIPPRIM_FN Float operator()(Float a, Float b) const {
-        const bool b_wins = (a < b) == bool(is_max), a_is_nan = a != a, b_is_number = b == b;
-        return choose(b_is_number & (a_is_nan | b_wins), b, a);
+        using Signed = std::make_signed_t<Word<sizeof(Float)>>;
+        const bool is_tie = a == b, by_sign = bit_cast<Signed>(a) < bit_cast<Signed>(b);
+        const bool b_wins = ((a < b) | (bool(is_ieee) & is_tie & by_sign)) == bool(is_max);
+        const bool a_is_nan = a != a, b_is_nan = b != b;
+        const bool takes_b_with_nan = is_ieee ? !a_is_nan : !b_is_nan;
+        return choose((a_is_nan | b_is_nan) ? takes_b_with_nan : b_wins, b, a);
     }
 };
 
@@ -71,5 +77,13 @@ struct Bitwise {
         return Bits((a & b & in_both) | ((a ^ b) & in_one));
     }
 };
+
+// Whether the order of its operands makes no difference.
+template <class Op>
+constexpr bool commutes = std::is_base_of_v<Sum, Op> || std::is_same_v<Op, Product>;
+template <class Bits>
+constexpr bool commutes<IntegerExtreme<Bits>> = true;
+template <class Bits>
+constexpr bool commutes<Bitwise<Bits>> = true;
 
 HIPPRIM_END

@@ -63,4 +63,31 @@ struct UserFunctor {
     }
 };
 
+// A map, or with `bool` as its result a predicate.
+template <class Functor, class Result>
+struct UserMap {
+    using Output = Result;
+    mutable Functor functor;
+
+    static UserMap read(const hipprim_launch& launch) {
+        return {StateReader<Functor>::read(launch)};
+    }
+
+    template <class A, class B>
+    HIPPRIM_FN Output operator()(const A& a, const B& b) const {
+        if constexpr (std::is_empty_v<B>)
+            return call(a.item());
+        else
+            return call(a.item(), b.item());
+    }
+
+    template <class... Items>
+    HIPPRIM_FN Output call(Items... items) const {
+        if constexpr (std::is_same_v<Result, bool>)
+            return bool(functor(items...));
+        else
+            return Result::of(static_cast<typename Result::Item>(functor(items...)));
+    }
+};
+
 HIPPRIM_END

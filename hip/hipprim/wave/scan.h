@@ -29,6 +29,22 @@ HIPPRIM_FN T wave_scan(T value, unsigned reach, const Op& op) {
     }
 }
 
+// An inclusive scan within each group of `lanes` lanes, which is a power of two. It folds a lane
+// only if it `takes_part`, as must all before it in its group. Every group combines in the same
+// pattern.
+template <unsigned Step = 0, class T, class Op>
+HIPPRIM_FN T wave_scan_groups(T value, unsigned lanes, bool takes_part, const Op& op) {
+    if constexpr ((1u << Step) < wave_size) {
+        if ((1u << Step) >= lanes) return value;
+        const T earlier = move_words(value, [](u32 word) { return scan_source_word<Step>(word); });
+        if (takes_part && distance_to_scan_source<Step>() <= (lane_index() & (lanes - 1)))
+            value = op(earlier, value);
+        return wave_scan_groups<Step + 1>(value, lanes, takes_part, op);
+    } else {
+        return value;
+    }
+}
+
 // An inclusive scan that starts afresh at each lane in `heads`.
 template <unsigned Lanes = wave_size, class T, class Op>
 HIPPRIM_FN T wave_scan_segments(const T& value, LaneMask heads, const Op& op) {

@@ -1,5 +1,6 @@
 //! The calls that combine neighbouring items: scans, reductions and runs.
 
+mod arg;
 mod reduce;
 mod reduction;
 mod runs;
@@ -8,6 +9,7 @@ mod scan_by_key;
 mod scan_plan;
 mod segment_offsets;
 
+pub use self::arg::*;
 pub use self::reduce::*;
 pub use self::runs::*;
 pub use self::scan::*;

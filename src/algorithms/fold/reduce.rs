@@ -3,15 +3,13 @@
 use bytemuck::Pod;
 use hipprim_config::arch::Arch;
 
-use super::reduction::{Groups, ReduceArrays, Reduction};
+use super::reduction::Reduction;
 use crate::error::Result;
 use crate::plan::layout::Layout;
-use crate::plan::operands::check_len;
 use crate::plan::options::{Options, shared_options};
-use crate::plan::scratch::LayoutBuilder;
 use crate::runtime::slice::DeviceSlice;
 use crate::runtime::stream::Stream;
-use crate::types::functor::Operator;
+use crate::types::functor::{Operator, output_bytes};
 use crate::types::segments::Segments;
 
 /// Waits for `init op values[0] op values[1] ...`. [`Reduce`] leaves it on the device.
@@ -49,7 +47,7 @@ pub fn segmented_reduce<V: Pod, O: Operator<V>>(
 /// A reduction of [`Segments`], with its scratch and length.
 ///
 /// The earlier operand is always on the operator's left, and floats have the same bits on every run
-/// with the same device. A count on the device cuts the segments short. Those that lie wholly beyond
+/// with the same device. A row's do not depend on the other rows. A count on the device cuts the segments short. Those that lie wholly beyond
 /// it are empty, and give `init`.
 ///
 /// ```
@@ -81,32 +79,20 @@ impl<L> Reduce<'_, L> {
         init: O::Output,
         op: O,
     ) -> Result<()> {
-        let len = values.len();
-        let mut operands = vec![("output", output.span()), ("values", values.span())];
-        check_len(&operands[0], "segments", segments.count(len)?)?;
-        operands.extend(segments.operand());
-        let mut parts = LayoutBuilder::new();
-        let reduction = Reduction::new(&mut parts, &op, len, stream.device().arch())?;
-        let arrays = ReduceArrays {
-            groups: Groups::Segments {
-                segments: segments.describe(len)?,
-                init: bytemuck::bytes_of(&init),
-            },
-            values: values.address(),
-            output: output.address(),
-            length: self.options.length(len),
-        };
-        let name = segments.call_name("reduce", "segmented_reduce");
-        // SAFETY: the operands have the plan's types, and the output an item for each segment.
-        self.options.run(stream, name, &operands, &parts.finish(len)?, |call, scratch| unsafe {
-            reduction.run(call, scratch, arrays)
-        })
+        let operands = [("values", values.span()), ("output", output.span())];
+        let (name, init) =
+            (segments.call_name("reduce", "segmented_reduce"), bytemuck::bytes_of(&init));
+        // SAFETY: the operands and `init` have the operator's types.
+        unsafe { reduction(&op).run(&self.options, stream, name, segments, operands, Some(init)) }
     }
 
     /// The scratch for `len` values in any segments. No device is needed.
     pub fn layout<V: Pod>(&self, op: impl Operator<V>, len: usize, arch: &Arch) -> Result<Layout> {
-        let mut parts = LayoutBuilder::new();
-        Reduction::new(&mut parts, &op, len, arch)?;
-        parts.finish(len)
+        Ok(reduction(&op).lay_out(len, arch)?.0)
     }
+}
+
+fn reduction<V: Pod>(op: &impl Operator<V>) -> Reduction<'_> {
+    let bytes = op.binding().held_bytes(output_bytes(op));
+    Reduction { reducer: op.binding(), item_bytes: bytes, fold_bytes: bytes }
 }

@@ -1,21 +1,27 @@
 //! The calls that make one item for each run of equal neighbouring keys.
 
 use bytemuck::Pod;
+use hipprim_config::algorithms::fold::reduce::MAX_OUTPUT_BYTES;
+use hipprim_config::algorithms::fold::runs::{REDUCE_RUNS, RunsConfig};
 use hipprim_config::arch::Arch;
+use hipprim_config::config::Sizes;
+use hipprim_config::shape::Shape;
 
-use super::reduction::{Groups, ReduceArrays, Reduction};
 use crate::algorithms::select::{Compaction, Excess, KeyHeads, count_operand, runs_of};
 use crate::error::Result;
+use crate::plan::configs::Configs;
+use crate::plan::exact_outputs::with_exact_outputs;
 use crate::plan::layout::Layout;
-use crate::plan::operands::{MAX_TILED_ITEM_BYTES, check_item_size};
-use crate::plan::options::{Options, shared_options, with_exact_outputs};
+use crate::plan::look_back::LookBack;
+use crate::plan::operands::{MAX_TILED_ITEM_BYTES, check_item_size, moved_items};
+use crate::plan::options::{Options, shared_options};
 use crate::plan::scratch::LayoutBuilder;
 use crate::runtime::buffer::Buffer;
 use crate::runtime::operand::{Operand, equal_lengths};
 use crate::runtime::slice::DeviceSlice;
 use crate::runtime::stream::Stream;
-use crate::sys::abi::{hipprim_compact_params, hipprim_indices};
-use crate::types::functor::{Equality, Operator};
+use crate::sys::abi::{hipprim_compact_params, hipprim_indices, hipprim_reduce_runs_params};
+use crate::types::functor::{Equality, Operator, output_bytes};
 use crate::types::index::{Index, IndexType, NO_INDICES, indices_of};
 use crate::types::op;
 use crate::types::sort_key::SortKey;
@@ -29,9 +35,8 @@ use crate::types::sort_key::SortKey;
 /// # Ok::<(), hipprim::Error>(())
 /// ```
 pub fn unique<K: SortKey>(stream: &Stream, keys: &DeviceSlice<K>) -> Result<Buffer<K>> {
-    with_exact_outputs(stream, |len, count| {
-        let mut firsts = stream.buffer(len)?;
-        Runs::new().truncate().unique(stream, keys, &mut firsts, count).map(|()| firsts)
+    with_exact_outputs(stream, [keys.len(), 0], |firsts: &mut Buffer<K>, count| {
+        Runs::new().truncate().unique(stream, keys, firsts, count)
     })
 }
 
@@ -48,13 +53,13 @@ pub fn run_length_encode<K: SortKey, I: Index>(
     stream: &Stream,
     keys: &DeviceSlice<K>,
 ) -> Result<(Buffer<K>, Buffer<I>)> {
-    with_exact_outputs(stream, |len, count| {
-        let (mut firsts, mut lengths) = (stream.buffer(len)?, stream.buffer(len)?);
-        Runs::new()
-            .truncate()
-            .lengths(stream, keys, &mut firsts, &mut lengths, count)
-            .map(|()| (firsts, lengths))
-    })
+    with_exact_outputs(
+        stream,
+        [keys.len(), 0],
+        |(firsts, lengths): &mut (Buffer<K>, Buffer<I>), count| {
+            Runs::new().truncate().lengths(stream, keys, firsts, lengths, count)
+        },
+    )
 }
 
 /// Waits for the first key of each run, and the fold of its values.
@@ -72,13 +77,13 @@ pub fn reduce_by_key<K: SortKey, V: Pod, O: Operator<V> + Copy>(
     values: &DeviceSlice<V>,
     op: O,
 ) -> Result<(Buffer<K>, Buffer<O::Output>)> {
-    with_exact_outputs(stream, |len, count| {
-        let (mut firsts, mut folds) = (stream.buffer(len)?, stream.buffer(len)?);
-        Runs::new()
-            .truncate()
-            .reduce(stream, keys, values, &mut firsts, &mut folds, count, op)
-            .map(|()| (firsts, folds))
-    })
+    with_exact_outputs(
+        stream,
+        [keys.len(), 0],
+        |(firsts, folds): &mut (Buffer<K>, Buffer<_>), count| {
+            Runs::new().truncate().reduce(stream, keys, values, firsts, folds, count, op)
+        },
+    )
 }
 
 /// The calls that make an item for each run of equal keys, with their equality, scratch and length.
@@ -172,35 +177,26 @@ impl<'s, E, L> Runs<'s, E, L> {
             count_operand(count, keys.len())?,
         ];
         let len = equal_lengths(&operands[..2])?;
-        let room = equal_lengths(&operands[2..4])?.min(len);
-        let mut parts = LayoutBuilder::new();
-        let (heads, compaction) = self.lay_out::<K>(&mut parts, len, stream.device().arch())?;
-        let reduction = Reduction::new(&mut parts, &op, len, stream.device().arch())?;
-        let marks = compaction.lay_out_marks(&mut parts);
-        let (length, count) = (self.options.length(len), indices_of(count));
+        equal_lengths(&operands[2..4])?;
+        let (layout, (heads, look_back, shape)) =
+            self.lay_out_folds::<K, V>(&op, len, stream.device().arch())?;
+        let (length, tiles) = (self.options.length(len), len / shape.tile() + 1);
 
-        // SAFETY: the inputs have `len` items. The outputs are borrowed mutably and have room for
-        // `room` runs. Each of the reduction's tiles lies within one of the compaction's.
-        self.options.run(
-            stream,
-            "reduce_by_key",
-            &operands,
-            &parts.finish(len)?,
-            |call, scratch| unsafe {
-                let ranked = scratch.bytes_at(marks).cast();
-                let runs = runs_of(heads.find(call, scratch, keys.address(), length)?, length)
-                    .moving(keys.span(), keys_out.span());
-                let faults = self.excess.faults(call, "keys_out");
-                compaction.run(
-                    call,
-                    scratch,
-                    hipprim_compact_params { ranked, count, faults, ..runs },
-                )?;
-                let (values, output) = (values.address(), values_out.address());
-                let groups = Groups::Runs { marks: ranked, room };
-                reduction.run(call, scratch, ReduceArrays { groups, values, output, length })
-            },
-        )
+        // SAFETY: the inputs have `len` items, and there is a block for each tile. The outputs are
+        // borrowed mutably, and have equal room.
+        self.options.run(stream, "reduce_by_key", &operands, &layout, |call, scratch| unsafe {
+            let params = hipprim_reduce_runs_params {
+                heads: heads.find(call, scratch, keys.address(), length)?,
+                keys: moved_items(keys.span(), keys_out.span()),
+                values: values.address(),
+                folds: values_out.address(),
+                length: length.0,
+                look_back: look_back.start(call, scratch, [1, tiles])?,
+                count: indices_of(count),
+                faults: self.excess.faults(call, "keys_out"),
+            };
+            call.launch_shape(&op.binding(), shape, [tiles, shape.threads() as usize], &params)
+        })
     }
 
     /// The scratch for [`unique`](Self::unique) and [`lengths`](Self::lengths). No device is needed.
@@ -223,11 +219,41 @@ impl<'s, E, L> Runs<'s, E, L> {
     where
         E: Equality<K>,
     {
-        let mut parts = LayoutBuilder::new();
-        let (_, compaction) = self.lay_out::<K>(&mut parts, len, arch)?;
-        Reduction::new(&mut parts, &op, len, arch)?;
-        compaction.lay_out_marks(&mut parts);
-        parts.finish(len)
+        Ok(self.lay_out_folds::<K, V>(&op, len, arch)?.0)
+    }
+
+    fn lay_out_folds<K: Pod, V: Pod>(
+        &self,
+        op: &impl Operator<V>,
+        len: usize,
+        arch: &Arch,
+    ) -> Result<(Layout, (KeyHeads<'_>, LookBack, Shape))>
+    where
+        E: Equality<K>,
+    {
+        let bytes = op.binding().held_bytes(output_bytes(op));
+        check_item_size("output", bytes, MAX_OUTPUT_BYTES)?;
+        let configs = Configs::new(&op.binding(), arch, Sizes::of_value(bytes));
+        // The input's end is a position too.
+        let tiles =
+            configs.most_up_to(len, |config: &RunsConfig, len| len / config.tile() as u64 + 1)?;
+        LayoutBuilder::build(len, |parts| {
+            // A count goes before each fold, which may be aligned to its own size.
+            let look_back = LookBack::new(parts, tiles, 2 * bytes.max(8), len)?;
+            Ok((
+                self.heads::<K>(parts, len)?,
+                look_back,
+                REDUCE_RUNS.shape(&configs.default_for(len)),
+            ))
+        })
+    }
+
+    fn heads<K: Pod>(&self, parts: &mut LayoutBuilder, len: usize) -> Result<KeyHeads<'_>>
+    where
+        E: Equality<K>,
+    {
+        check_item_size("keys", size_of::<K>(), MAX_TILED_ITEM_BYTES)?;
+        Ok(KeyHeads::new(parts, self.equality.binding(), size_of::<K>(), len))
     }
 
     fn lay_out<K: Pod>(
@@ -239,9 +265,8 @@ impl<'s, E, L> Runs<'s, E, L> {
     where
         E: Equality<K>,
     {
-        check_item_size("keys", size_of::<K>(), MAX_TILED_ITEM_BYTES)?;
         let compaction = Compaction::new(parts, len, arch)?;
-        Ok((KeyHeads::new(parts, self.equality.binding(), size_of::<K>(), len), compaction))
+        Ok((self.heads::<K>(parts, len)?, compaction))
     }
 
     /// `outputs` are the keys and perhaps the `lengths`, which the public caller holds mutably.
@@ -264,10 +289,14 @@ impl<'s, E, L> Runs<'s, E, L> {
         let name = if outputs.len() == 1 { "unique" } else { "run_length_encode" };
         // SAFETY: the layout is for `len` keys, and the outputs have equal room.
         self.options.run(stream, name, &operands, &parts.finish(len)?, |call, scratch| unsafe {
-            let runs = runs_of(heads.find(call, scratch, keys.address(), length)?, length)
-                .moving(keys.span(), outputs[0].1);
+            let runs = runs_of(heads.find(call, scratch, keys.address(), length)?, length);
+            let moved = moved_items(keys.span(), outputs[0].1);
             let (count, faults) = (indices_of(count), self.excess.faults(call, "keys_out"));
-            compaction.run(call, scratch, hipprim_compact_params { lengths, count, faults, ..runs })
+            compaction.run(
+                call,
+                scratch,
+                hipprim_compact_params { moved, lengths, count, faults, ..runs },
+            )
         })
     }
 }

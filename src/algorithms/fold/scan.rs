@@ -1,14 +1,15 @@
 //! Scans of a whole slice, or within segments.
 
-use std::ptr;
-
 use bytemuck::Pod;
+use hipprim_config::algorithms::fold::reduce::MAX_OUTPUT_BYTES;
+use hipprim_config::algorithms::fold::scan::SCAN_ROWS;
+use hipprim_config::algorithms::fold::scan_config::{ScanByKeyConfig, run_len};
 use hipprim_config::arch::Arch;
 use hipprim_config::config::Sizes;
 
-use super::scan_plan::{ScanArrays, ScanPlan};
+use super::scan_plan::{ScanPlan, scan_params};
 use crate::error::Result;
-use crate::plan::boundaries::{Also, Boundaries, NO_VERDICTS, Verdicts};
+use crate::plan::boundaries::{Boundaries, Verdicts};
 use crate::plan::layout::Layout;
 use crate::plan::look_back::LookBack;
 use crate::plan::options::{Options, shared_options};
@@ -16,7 +17,6 @@ use crate::plan::scratch::LayoutBuilder;
 use crate::runtime::operand::equal_lengths;
 use crate::runtime::slice::{DeviceSlice, Span};
 use crate::runtime::stream::Stream;
-use crate::sys::abi::hipprim_key_column;
 use crate::types::binding::Binding;
 use crate::types::functor::{Operator, output_bytes};
 use crate::types::segments::Segments;
@@ -102,7 +102,7 @@ pub fn segmented_exclusive_scan<V: Pod, O: Operator<V>>(
 /// A scan within [`Segments`], with its scratch and length.
 ///
 /// The earlier operand is always on the operator's left. Float results have the same bits on every
-/// run with the same device.
+/// run with the same device, and a row's do not depend on the other rows.
 ///
 /// ```
 /// use hipprim::{Device, Scan, Segments, op};
@@ -203,25 +203,42 @@ impl<L> Scan<'_, L> {
             None => segments.call_name("inclusive_scan", "segmented_inclusive_scan"),
             Some(_) => segments.call_name("exclusive_scan", "segmented_exclusive_scan"),
         };
-        let (segments, length) = (segments.describe(len)?, self.options.length(len));
+        let (described, length) = (segments.describe(len)?, self.options.length(len));
         let plan = plan(op, output.item_bytes, len, stream.device().arch());
-        let ((layout, look_back, boundaries, verdicts), tile) =
-            (lay_out(&plan, len)?, plan.kernel()?.1.tile());
-        let (values, output) = (values.address, output.address);
-        let no_keys = hipprim_key_column { keys: ptr::null(), bytes: 0, are_heads: 0, infinity: 0 };
+        let (layout, look_back, boundaries, verdicts) = lay_out(&plan, len)?;
+        let mut params = scan_params([values, output], described, length, init);
+        // A row's bits must not depend on how many rows there are, so its length alone picks the kernel.
+        let short = segments.row_len().filter(|_| output.item_bytes <= MAX_OUTPUT_BYTES).and_then(
+            |row_len| {
+                Some(plan.of_short_rows().default_for(row_len))
+                    .filter(|config| row_len <= config.tile())
+            },
+        );
+        let config =
+            plan.config(segments.row_len().map_or(len, |own| own.saturating_mul(USUAL_ROWS)))?;
         // SAFETY: the operands have the plan's types and length, and the output is the values or
         // apart from all.
         self.options.run(stream, name, &operands, &layout, |call, scratch| unsafe {
-            let verdicts =
-                if values == output { verdicts.of(scratch, &segments) } else { NO_VERDICTS };
-            let tiles = [len.div_ceil(tile), tile];
-            let segments =
-                boundaries.find(call, scratch, segments, length, tiles, Also::Judge(verdicts))?;
-            let arrays = ScanArrays { values, output, init, length, verdicts };
-            plan.run(call, arrays, no_keys, segments, (scratch, look_back))
+            if let (Some(short), Some(row_len)) = (short, segments.row_len()) {
+                let run = run_len(short.items_per_thread, output.item_bytes);
+                params.row_shift = row_len.max(run).next_power_of_two().ilog2();
+                let blocks = segments.count(len)?.div_ceil(short.tile() >> params.row_shift);
+                let grid = [blocks, short.block_size as usize];
+                return call.launch_with(&op, init, SCAN_ROWS.shape(&short), grid, &params);
+            }
+            if values.address == output.address {
+                params.verdicts = verdicts.of(scratch, &described);
+            }
+            let tiles = [len.div_ceil(config.tile()), config.tile()];
+            params.before_tile =
+                boundaries.find(call, scratch, described, length, tiles, params.verdicts)?;
+            plan.run(call, &config, params, init, (scratch, look_back))
         })
     }
 }
+
+/// Long rows take the config of an input with this many of them.
+const USUAL_ROWS: usize = 64;
 
 fn plan<'a>(op: Binding<'a>, bytes: usize, len: usize, arch: &'a Arch) -> ScanPlan<'a> {
     ScanPlan::new(op, Sizes { key: 0, value: bytes }, len, arch, None)
@@ -229,7 +246,10 @@ fn plan<'a>(op: Binding<'a>, bytes: usize, len: usize, arch: &'a Arch) -> ScanPl
 
 fn lay_out(plan: &ScanPlan, len: usize) -> Result<(Layout, LookBack, Boundaries, Verdicts)> {
     let mut parts = LayoutBuilder::new();
-    let look_back = plan.lay_out(&mut parts)?;
+    // A row of several tiles may leave nearly one empty, and the last row nearly all.
+    let tile = plan.configs.least(ScanByKeyConfig::tile);
+    let look_back = plan
+        .lay_out(&mut parts, if len > tile { len.div_ceil(tile).saturating_mul(4) } else { 0 })?;
     let boundaries = Boundaries::new(&mut parts, plan.most_tiles()?);
     let verdicts = Verdicts::new(&mut parts, len);
     Ok((parts.finish(len)?, look_back, boundaries, verdicts))

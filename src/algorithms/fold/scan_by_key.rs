@@ -5,10 +5,9 @@ use hipprim_config::algorithms::fold::scan_config::ScanByKeyConfig;
 use hipprim_config::arch::Arch;
 use hipprim_config::config::Sizes;
 
-use super::scan_plan::{ScanArrays, ScanPlan};
+use super::scan_plan::{ScanPlan, scan_params};
 use crate::algorithms::select::{Compaction, KeyHeads, runs_of};
 use crate::error::Result;
-use crate::plan::boundaries::NO_VERDICTS;
 use crate::plan::layout::Layout;
 use crate::plan::look_back::LookBack;
 use crate::plan::options::{Options, shared_options};
@@ -175,7 +174,7 @@ impl<'s, E, L> ScanByKey<'s, E, L> {
         let plan = self.plan::<K>(index.sum(), index.bytes, len, stream.device().arch());
         let (layout, heads, _, compaction) = self.lay_out::<K>(&plan, len)?;
         // A config has no bearing on the ids, but one that no scan could use is still refused.
-        plan.kernel()?;
+        plan.config(len)?;
         let length = self.options.length(len);
         // SAFETY: both operands have `len` items, and the layout is for that many.
         self.options.run(stream, "segment_ids", &operands, &layout, |call, scratch| unsafe {
@@ -258,7 +257,7 @@ impl<'s, E, L> ScanByKey<'s, E, L> {
         E: Equality<K>,
     {
         let mut parts = LayoutBuilder::new();
-        let look_back = plan.lay_out(&mut parts)?;
+        let look_back = plan.lay_out(&mut parts, plan.most_tiles()?)?;
         let compaction = Compaction::new(&mut parts, len, plan.configs.arch)?;
         let heads = KeyHeads::new(&mut parts, self.equality.binding(), size_of::<K>(), len);
         Ok((parts.finish(len)?, heads, look_back, compaction))
@@ -281,21 +280,17 @@ impl<'s, E, L> ScanByKey<'s, E, L> {
         let operands = [("keys", keys.span()), ("values", values.span()), ("output", output)];
         let len = equal_lengths(&operands)?;
         let (init, length) = (init.as_ref().map(bytemuck::bytes_of), self.options.length(len));
-        let arrays = ScanArrays {
-            values: values.address(),
-            output: output.address,
-            init,
-            length,
-            verdicts: NO_VERDICTS,
-        };
+        let mut params =
+            scan_params([values.span(), output], Segments::ONE.describe(len)?, length, init);
         let plan = self.typed_plan(&op, len, stream.device().arch());
         let (layout, heads, look_back, _) = self.lay_out::<K>(&plan, len)?;
+        let config = plan.config(len)?;
         let name = if init.is_some() { "exclusive_scan_by_key" } else { "inclusive_scan_by_key" };
         // SAFETY: the operands and `init` have the plan's types, and the operands its length. The
         // output is borrowed mutably, so it is the values or apart from them and the keys.
         self.options.run(stream, name, &operands, &layout, |call, scratch| unsafe {
-            let keys = heads.find(call, scratch, keys.address(), length)?;
-            plan.run(call, arrays, keys, Segments::ONE.describe(len)?, (scratch, look_back))
+            params.keys = heads.find(call, scratch, keys.address(), length)?;
+            plan.run(call, &config, params, init, (scratch, look_back))
         })
     }
 }

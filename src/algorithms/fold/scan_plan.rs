@@ -1,10 +1,9 @@
 //! Lays out and launches any scan: by key, or within given segments.
 
-use std::ffi::c_void;
-use std::ptr;
+use std::mem;
 
 use hipprim_config::algorithms::fold::scan as shapes;
-use hipprim_config::algorithms::fold::scan_config::ScanByKeyConfig;
+use hipprim_config::algorithms::fold::scan_config::{ScanByKeyConfig, ScanRowsConfig};
 use hipprim_config::arch::Arch;
 use hipprim_config::config::Sizes;
 
@@ -13,21 +12,27 @@ use crate::plan::configs::Configs;
 use crate::plan::look_back::LookBack;
 use crate::plan::scratch::{LayoutBuilder, Scratch};
 use crate::runtime::call::Call;
-use crate::sys::abi::{
-    hipprim_key_column, hipprim_scan_params, hipprim_segments, hipprim_verdicts,
-};
-use crate::sys::kernels::Kernel;
+use crate::runtime::slice::Span;
+use crate::sys::abi::{hipprim_scan_params, hipprim_segments};
 use crate::types::binding::Binding;
 use crate::types::length::Length;
 
-#[derive(Clone, Copy)]
-pub(crate) struct ScanArrays<'a> {
-    pub(crate) values: *const c_void,
-    pub(crate) output: *mut c_void,
-    /// Makes the scan exclusive.
-    pub(crate) init: Option<&'a [u8]>,
-    pub(crate) length: Length,
-    pub(crate) verdicts: hipprim_verdicts,
+/// The parameters of a scan that has no keys, and no offsets yet. An `init` makes it exclusive.
+pub(super) fn scan_params(
+    [values, output]: [&Span; 2],
+    segments: hipprim_segments,
+    length: Length,
+    init: Option<&[u8]>,
+) -> hipprim_scan_params {
+    hipprim_scan_params {
+        segments,
+        values: values.address,
+        output: output.address,
+        length: length.0,
+        exclusive: init.is_some().into(),
+        // SAFETY: it holds only numbers and pointers.
+        ..unsafe { mem::zeroed() }
+    }
 }
 
 pub(crate) struct ScanPlan<'a> {
@@ -60,49 +65,44 @@ impl<'a> ScanPlan<'a> {
         self.configs.most_up_to(self.len, |config, len| len.div_ceil(config.tile() as u64))
     }
 
-    pub(crate) fn lay_out(&self, parts: &mut LayoutBuilder) -> Result<LookBack> {
-        LookBack::new(parts, self.most_tiles()?, self.fold_bytes, self.len)
+    pub(crate) fn lay_out(&self, parts: &mut LayoutBuilder, tiles: usize) -> Result<LookBack> {
+        LookBack::new(parts, tiles, self.fold_bytes, self.len)
     }
 
-    pub(crate) fn kernel(&self) -> Result<(&'static Kernel, ScanByKeyConfig)> {
-        let config = self.configs.for_call(self.len)?;
-        Ok((self.op.kernels.find(shapes::scan(&config), self.configs.arch)?, config))
+    /// The configs of the kernel for short rows.
+    pub(crate) fn of_short_rows(&self) -> Configs<'a, ScanRowsConfig> {
+        Configs::new(&self.op, self.configs.arch, Sizes::of_value(self.fold_bytes))
+    }
+
+    /// The config for a call of `len` items, once it is known to have a kernel.
+    pub(crate) fn config(&self, len: usize) -> Result<ScanByKeyConfig> {
+        let config = self.configs.for_call(len)?;
+        self.op.kernels.find(shapes::scan(&config), self.configs.arch).map(|_| config)
     }
 
     /// # Safety
     ///
-    /// `arrays` and `keys` must have this plan's types and length, the output being the values or
-    /// apart from all. `segments` must be complete for its tiles, and `look_back` its own.
+    /// `params` and `init` must have this plan's types and length, the output being the values or apart
+    /// from all. Offsets must have been found for `config`'s tiles, and `look_back` must have room for those.
     pub(crate) unsafe fn run(
         &self,
         call: &Call,
-        arrays: ScanArrays,
-        keys: hipprim_key_column,
-        segments: hipprim_segments,
+        config: &ScanByKeyConfig,
+        mut params: hipprim_scan_params,
+        init: Option<&[u8]>,
         (scratch, look_back): (Scratch, LookBack),
     ) -> Result<()> {
-        let (kernel, config) = self.kernel()?;
-        let tiles = self.len.div_ceil(config.tile());
-        let mut params = hipprim_scan_params {
-            keys,
-            segments,
-            verdicts: arrays.verdicts,
-            values: arrays.values,
-            output: arrays.output,
-            length: arrays.length.0,
-            // SAFETY: passed on to the caller.
-            look_back: unsafe { look_back.reset(call, scratch, tiles)? },
-            blocks_before: 0,
-            exclusive: arrays.init.is_some().into(),
-        };
-        let functors =
-            [self.op.state_pointer(), arrays.init.map_or(ptr::null(), |init| init.as_ptr().cast())];
-        let tiles_per_launch = (config.size_limit as usize / config.tile()).max(1);
-        for launched in (0..tiles).step_by(tiles_per_launch) {
+        let rows = self.len.div_ceil(params.segments.row_stride as usize);
+        let tiles_per_row = (params.segments.row_len as usize).div_ceil(config.tile());
+        // SAFETY: passed on to the caller.
+        params.look_back = unsafe { look_back.start(call, scratch, [rows, tiles_per_row])? };
+        let (tiles, most) =
+            (rows * tiles_per_row, (config.size_limit as usize / config.tile()).max(1));
+        for launched in (0..tiles).step_by(most) {
             params.blocks_before = launched as u32;
-            let blocks = tiles_per_launch.min(tiles - launched);
+            let grid = [most.min(tiles - launched), config.block_size as usize];
             // SAFETY: all launches together have one block for each tile, and take ids from one counter.
-            unsafe { call.launch(kernel, blocks, config.block_size, &params, functors)? };
+            unsafe { call.launch_with(&self.op, init, shapes::scan(config), grid, &params)? };
         }
         Ok(())
     }

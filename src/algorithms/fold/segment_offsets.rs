@@ -8,8 +8,9 @@ use hipprim_config::arch::Arch;
 
 use crate::algorithms::select::{Compaction, Excess, count_operand, marks_at, runs_of};
 use crate::error::Result;
+use crate::plan::exact_outputs::with_exact_outputs;
 use crate::plan::layout::Layout;
-use crate::plan::options::{Options, shared_options, with_exact_outputs};
+use crate::plan::options::{Options, shared_options};
 use crate::plan::row_keys::{RowKey, RowKeys};
 use crate::plan::scratch::{LayoutBuilder, Slot};
 use crate::runtime::buffer::Buffer;
@@ -37,12 +38,11 @@ use crate::types::index::{Index, IndexType, indices_of};
 /// # Ok::<(), hipprim::Error>(())
 /// ```
 pub fn segment_offsets<I: Index>(stream: &Stream, columns: &[Column]) -> Result<Buffer<I>> {
-    with_exact_outputs(stream, |runs, count| {
-        let mut offsets = stream.buffer(runs + 1)?;
-        SegmentOffsets::new()
-            .truncate()
-            .offsets(stream, columns, &mut offsets, count)
-            .map(|()| offsets)
+    let rows = columns.first().map_or(Ok(0), Column::rows)?;
+    with_exact_outputs(stream, [rows, 1], |offsets: &mut Buffer<I>, count| {
+        // The spare offsets are about to be cut off.
+        let options = SegmentOffsets { leaves_spares: true, ..SegmentOffsets::new() };
+        options.truncate().offsets(stream, columns, offsets, count)
     })
 }
 
@@ -64,10 +64,11 @@ pub fn segment_offsets<I: Index>(stream: &Stream, columns: &[Column]) -> Result<
 #[must_use]
 pub struct SegmentOffsets<'s, L = ()> {
     excess: Excess,
+    leaves_spares: bool,
     options: Options<'s, (), L>,
 }
 
-shared_options!(SegmentOffsets { excess });
+shared_options!(SegmentOffsets { excess, leaves_spares });
 
 impl<L> SegmentOffsets<'_, L> {
     /// Keeps only the offsets that fit, with no error. `count` still counts all the runs.
@@ -119,14 +120,15 @@ impl<L> SegmentOffsets<'_, L> {
                     }
                 }
             }
-            let params = hipprim_compact_params {
+            let mut params = hipprim_compact_params {
                 has_starts: 1,
+                pads_starts: (!self.leaves_spares).into(),
                 starts: indices_of(offsets),
-                room: offsets.len() as u64,
                 faults: self.excess.faults(call, "offsets"),
                 count: indices_of(count),
                 ..runs_of(marks_at(marks), length)
             };
+            params.moved.room = offsets.len() as u64;
             compaction.run(call, scratch, params)
         })
     }

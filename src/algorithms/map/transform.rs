@@ -158,7 +158,7 @@ impl<L> Transform<L> {
 /// # Safety
 ///
 /// They must have `map`'s types and `length`, the output being the first input or apart from all.
-pub(crate) unsafe fn launch_transform(
+unsafe fn launch_transform(
     call: &Call,
     map: &Binding,
     arrays: &[Array],

@@ -5,12 +5,12 @@ use hipprim_config::arch::Arch;
 
 use super::compaction::{Compaction, Excess, count_operand, marked_by};
 use super::heads::marks_at;
-use crate::algorithms::map::launch_transform;
 use crate::error::Result;
+use crate::plan::exact_outputs::with_exact_outputs;
 use crate::plan::layout::Layout;
-use crate::plan::operands::{Array, MAX_TILED_ITEM_BYTES, check_item_size, check_len};
-use crate::plan::options::{Options, shared_options, with_exact_outputs};
-use crate::plan::scratch::{LayoutBuilder, Slot};
+use crate::plan::operands::{MAX_TILED_ITEM_BYTES, check_item_size, check_len, moved_items};
+use crate::plan::options::{Options, shared_options};
+use crate::plan::scratch::LayoutBuilder;
 use crate::runtime::buffer::Buffer;
 use crate::runtime::slice::{DeviceSlice, Span};
 use crate::runtime::stream::Stream;
@@ -32,9 +32,8 @@ pub fn select<T: Pod>(
     items: &DeviceSlice<T>,
     flags: &DeviceSlice<u8>,
 ) -> Result<Buffer<T>> {
-    with_exact_outputs(stream, |len, count| {
-        let mut kept = stream.buffer(len)?;
-        Select::new().truncate().select(stream, items, flags, &mut kept, count).map(|()| kept)
+    with_exact_outputs(stream, [items.len(), 0], |kept: &mut Buffer<T>, count| {
+        Select::new().truncate().select(stream, items, flags, kept, count)
     })
 }
 
@@ -66,12 +65,8 @@ pub fn select_if<T: Pod>(
     items: &DeviceSlice<T>,
     predicate: impl Predicate<T> + Copy,
 ) -> Result<Buffer<T>> {
-    with_exact_outputs(stream, |len, count| {
-        let mut kept = stream.buffer(len)?;
-        Select::new()
-            .truncate()
-            .select_if(stream, items, &mut kept, count, predicate)
-            .map(|()| kept)
+    with_exact_outputs(stream, [items.len(), 0], |kept: &mut Buffer<T>, count| {
+        Select::new().truncate().select_if(stream, items, kept, count, predicate)
     })
 }
 
@@ -186,12 +181,12 @@ impl<L> Select<'_, L> {
 
     /// The scratch for the forms with flags, for items of any type. No device is needed.
     pub fn layout(&self, len: usize, arch: &Arch) -> Result<Layout> {
-        Ok(lay_out(len, 0, arch)?.0)
+        Ok(LayoutBuilder::build(len, |parts| Compaction::new(parts, len, arch))?.0)
     }
 
-    /// The scratch for the forms with a predicate, which need one more byte for each item.
-    pub fn predicate_layout(&self, len: usize, arch: &Arch) -> Result<Layout> {
-        Ok(lay_out(len, len, arch)?.0)
+    /// The scratch for the forms with a predicate, for any predicate.
+    pub fn predicate_layout(&self, len: usize, _: &Arch) -> Result<Layout> {
+        Ok(LayoutBuilder::build(len, |parts| Compaction::for_predicates(parts, len))?.0)
     }
 
     fn run<I: Index>(
@@ -217,38 +212,27 @@ impl<L> Select<'_, L> {
             (Choice::Predicate(_), false) => "select_if",
             (Choice::Predicate(_), true) => "partition_if",
         };
-        let (layout, (compaction, own_flags)) =
-            lay_out(len, given.map_or(len, |_| 0), stream.device().arch())?;
-        // SAFETY: the items and flags have `len` items, and the public caller holds both outputs mutably.
-        self.options.run(stream, name, &operands, &layout, |call, scratch| unsafe {
-            let flags = given.map_or(scratch.bytes_at(own_flags), |(_, flags)| flags.address);
-            if let Choice::Predicate(predicate) = choice {
-                launch_transform(
-                    call,
-                    &predicate,
-                    &[Array { address: flags, len, item_bytes: 1 }, items.into()],
-                    length,
-                )?;
-            }
-            let (flagged, count) = (marked_by(marks_at(flags), length), indices_of(count));
-            let moved = flagged.moving(items, output);
-            if !moves_others {
+        let (layout, compaction) = LayoutBuilder::build(len, |parts| match choice {
+            Choice::Flags(_) => Compaction::new(parts, len, stream.device().arch()),
+            Choice::Predicate(_) => Compaction::for_predicates(parts, len),
+        })?;
+        let (marker, marks) = match choice {
+            Choice::Flags(flags) => (Binding::none(), flags.address),
+            Choice::Predicate(predicate) => (predicate, items.address),
+        };
+        let (marked, count) = (marked_by(marks_at(marks), length), indices_of(count));
+        let counting = hipprim_compact_params { count, ..marked };
+        let moved = moved_items(items, output);
+        self.options.run(stream, name, &operands, &layout, |call, scratch| {
+            let passes: &[_] = if moves_others {
+                // The others' place is known only once all marks are counted.
+                &[counting, hipprim_compact_params { moved, others_from: count, ..marked }]
+            } else {
                 let faults = self.excess.faults(call, "output");
-                return compaction.run(
-                    call,
-                    scratch,
-                    hipprim_compact_params { count, faults, ..moved },
-                );
-            }
-            // The others' place is known only once all flags are counted.
-            compaction.run(call, scratch, hipprim_compact_params { count, ..flagged })?;
-            compaction.run(call, scratch, hipprim_compact_params { others_from: count, ..moved })
+                &[hipprim_compact_params { moved, faults, ..counting }]
+            };
+            // SAFETY: the items and flags have `len` items, and the public caller holds both outputs mutably.
+            unsafe { compaction.run_with(call, scratch, &marker, passes) }
         })
     }
-}
-
-fn lay_out(len: usize, own_flags: usize, arch: &Arch) -> Result<(Layout, (Compaction, Slot))> {
-    LayoutBuilder::build(len, |parts| {
-        Ok((Compaction::new(parts, len, arch)?, parts.array("flags", own_flags, 1)))
-    })
 }

@@ -1,35 +1,28 @@
 //! Lays out and launches the kernel that moves marked items together, and describes their runs.
 
-use std::ptr;
+use std::{mem, ptr};
 
-use hipprim_config::algorithms::select::compact::SelectConfig;
+use hipprim_config::algorithms::select::compact::{LEAST_TILE, SelectConfig};
 use hipprim_config::arch::Arch;
 use hipprim_config::config::Sizes;
-use hipprim_config::shape::Shape;
 
 use crate::error::Result;
 use crate::plan::configs::Configs;
 use crate::plan::launch::NO_FAULTS;
 use crate::plan::look_back::LookBack;
-use crate::plan::operands::{Words, check_one_item};
-use crate::plan::scratch::{LayoutBuilder, Scratch, Slot};
+use crate::plan::operands::check_one_item;
+use crate::plan::scratch::{LayoutBuilder, Scratch};
 use crate::runtime::call::Call;
 use crate::runtime::operand::Operand;
-use crate::runtime::slice::{DeviceSlice, Span};
-use crate::sys::abi::{
-    hipprim_compact_params, hipprim_faults, hipprim_key_column, hipprim_look_back,
-    hipprim_run_marks,
-};
+use crate::runtime::slice::DeviceSlice;
+use crate::sys::abi::{hipprim_compact_params, hipprim_faults, hipprim_key_column};
 use crate::types::binding::Binding;
-use crate::types::index::{Index, IndexType, NO_INDICES};
+use crate::types::index::{Index, IndexType};
 use crate::types::length::Length;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Compaction {
-    shape: Shape,
-    tiles: usize,
-    /// The words of run marks to make room for, which is enough for every shorter length too.
-    mark_words: usize,
+    len: usize,
     look_back: LookBack,
 }
 
@@ -37,47 +30,15 @@ pub(crate) struct Compaction {
 pub(crate) fn marked_by(marks: hipprim_key_column, length: Length) -> hipprim_compact_params {
     hipprim_compact_params {
         marks,
-        marks_first: 0,
         length: length.0,
-        look_back: hipprim_look_back {
-            next_tile: ptr::null_mut(),
-            tree: ptr::null_mut(),
-            tiles: 0,
-        },
-        items: ptr::null(),
-        output: ptr::null_mut(),
-        word_bytes: 1,
-        words_per_item: 0,
-        others_from: NO_INDICES,
-        has_starts: 0,
-        starts: NO_INDICES,
-        lengths: NO_INDICES,
-        ids: NO_INDICES,
-        count: NO_INDICES,
-        ranked: ptr::null_mut(),
-        room: 0,
-        faults: NO_FAULTS,
+        // SAFETY: it holds only numbers and pointers.
+        ..unsafe { mem::zeroed() }
     }
 }
 
 /// Parameters for marks that start runs. The first item always starts one.
 pub(crate) fn runs_of(heads: hipprim_key_column, length: Length) -> hipprim_compact_params {
     hipprim_compact_params { marks_first: 1, ..marked_by(heads, length) }
-}
-
-impl hipprim_compact_params {
-    /// Also moves the marked `items`, as far as they fit in `output`.
-    pub(crate) fn moving(self, items: &Span, output: &Span) -> Self {
-        let words = Words::of(items.item_bytes, &[items.address, output.address]);
-        Self {
-            items: items.address,
-            output: output.address,
-            word_bytes: words.word_bytes,
-            words_per_item: words.words_per_item as u32,
-            room: output.len as u64,
-            ..self
-        }
-    }
 }
 
 /// What a call does with results that its output cannot hold.
@@ -103,44 +64,75 @@ pub(crate) fn count_operand<I: Index>(count: &DeviceSlice<I>, len: usize) -> Res
     IndexType::of::<I>().check_holds(len).and(check_one_item(&operand)).map(|()| operand)
 }
 
+/// The input's end is a position too.
+fn tiles_of(len: usize, tile: usize) -> usize {
+    len / tile + 1
+}
+
 impl Compaction {
+    /// Makes room for the kernel of flags and keys.
     pub(crate) fn new(parts: &mut LayoutBuilder, len: usize, arch: &Arch) -> Result<Self> {
+        let tiles =
+            |config: &SelectConfig, len| tiles_of(len as usize, config.shape().tile()) as u64;
+        let most = Configs::new(&Binding::none(), arch, Sizes::NONE).most_up_to(len, tiles)?;
+        Self::with_room(parts, len, most)
+    }
+
+    /// Makes room for any predicate's kernel, which may have been built with another table.
+    pub(crate) fn for_predicates(parts: &mut LayoutBuilder, len: usize) -> Result<Self> {
+        Self::with_room(parts, len, tiles_of(len, LEAST_TILE))
+    }
+
+    fn with_room(parts: &mut LayoutBuilder, len: usize, tiles: usize) -> Result<Self> {
         const TALLY_BYTES: usize = 16;
-        let configs = Configs::<SelectConfig>::new(&Binding::none(), arch, Sizes::NONE);
-        // The input's end is a position too.
-        let tiles = |config: &SelectConfig, len: u64| len / config.shape().tile() as u64 + 1;
-        let mark_words =
-            |config: &SelectConfig, len| tiles(config, len) * (config.shape().tile() as u64 / 64);
-        let config = configs.default_for(len);
-        Ok(Self {
-            shape: config.shape(),
-            tiles: tiles(&config, len as u64) as usize,
-            mark_words: configs.most_up_to(len, mark_words)?,
-            look_back: LookBack::new(parts, configs.most_up_to(len, tiles)?, TALLY_BYTES, len)?,
-        })
+        Ok(Self { len, look_back: LookBack::new(parts, tiles, TALLY_BYTES, len)? })
     }
 
-    /// Makes room for the `ranked` output, which tells a reduction where the runs start.
-    pub(crate) fn lay_out_marks(&self, parts: &mut LayoutBuilder) -> Slot {
-        parts.array("run marks", self.mark_words, size_of::<hipprim_run_marks>())
-    }
-
+    /// Runs the kernel of flags and keys.
+    ///
     /// # Safety
     ///
-    /// The inputs must have this plan's length, the outputs the room that `params` says, and items at
-    /// most `MAX_TILED_ITEM_BYTES`. `scratch` must have the layout that this is part of.
+    /// As for [`run_with`](Self::run_with).
     pub(crate) unsafe fn run(
         &self,
         call: &Call,
         scratch: Scratch,
         params: hipprim_compact_params,
     ) -> Result<()> {
-        let grid = [self.tiles, self.shape.threads() as usize];
+        // SAFETY: passed on to the caller.
+        unsafe { self.run_with(call, scratch, &Binding::none(), &[params]) }
+    }
+
+    /// Runs `marker`'s kernel once for each of `passes`, which must all have the same marks. Those after
+    /// the first find every tile's count ready, so their tiles wait for no other.
+    ///
+    /// # Safety
+    ///
+    /// The inputs must have this plan's length, the outputs the room that the parameters say, and items
+    /// at most `MAX_TILED_ITEM_BYTES`. `scratch` must have the layout that this is part of.
+    pub(crate) unsafe fn run_with(
+        &self,
+        call: &Call,
+        scratch: Scratch,
+        marker: &Binding,
+        passes: &[hipprim_compact_params],
+    ) -> Result<()> {
+        let configs = Configs::<SelectConfig>::new(marker, call.device().arch(), Sizes::NONE);
+        let shape = configs.default_for(self.len).shape();
+        let grid = [tiles_of(self.len, shape.tile()), shape.threads() as usize];
         // SAFETY: there is a block for each tile; the rest is passed on to the caller.
         unsafe {
-            let look_back = self.look_back.reset(call, scratch, self.tiles)?;
-            let params = hipprim_compact_params { look_back, ..params };
-            call.launch_shape(&Binding::none(), self.shape, grid, &params)
+            let mut look_back = self.look_back.start(call, scratch, [1, grid[0]])?;
+            for &params in passes {
+                call.launch_shape(
+                    marker,
+                    shape,
+                    grid,
+                    &hipprim_compact_params { look_back, ..params },
+                )?;
+                look_back.next_tile = ptr::null_mut();
+            }
         }
+        Ok(())
     }
 }

@@ -84,7 +84,7 @@ pub(crate) struct Job<'a> {
     pub(crate) sizes: Sizes,
     pub(crate) length: Length,
     pub(crate) arrays: Arrays,
-    pub(crate) scratch: Scratch,
+    pub(crate) scratch: Scratch<'a>,
     pub(crate) slots: PassSlots,
 }
 

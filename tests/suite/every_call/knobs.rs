@@ -29,9 +29,10 @@ fn a_row_sets_the_tile_and_a_threshold_the_method() {
         part(Search::new().order(ORDER).layout::<Point>(9000, 600, arch), "key samples").is_some()
     );
     assert_eq!(part(Search::new().layout::<u128>(9000, 600, arch), "key samples"), None);
-    let bests =
-        |k| part(TopK::new().order(ORDER).layout::<Point>(Segments::ONE, 6400, k, arch), "bests");
-    assert!(bests(100).is_some() && bests(101).is_none());
+    // A block holds 192 keys, and for a `k` above half of that all are sorted.
+    let ranks =
+        |k| part(TopK::new().order(ORDER).layout::<Point>(Segments::ONE, 6400, k, arch), "ranks");
+    assert!(ranks(96).is_none() && ranks(97).is_some());
 }
 
 #[test]

@@ -13,7 +13,7 @@ const ARCHS: [&str; 13] = [
 
 type Query = fn(usize, &Arch) -> hipprim::Result<Layout>;
 
-const QUERIES: [Query; 25] = [
+const QUERIES: [Query; 27] = [
     |len, arch| MergeSort::new().keys_layout::<u8>(len, arch),
     |len, arch| MergeSort::new().keys_layout::<f32>(len, arch),
     |len, arch| MergeSort::new().pairs_layout::<u64, u64>(len, arch),
@@ -30,7 +30,9 @@ const QUERIES: [Query; 25] = [
     },
     |len, arch| hipprim::Scan::new().layout::<u16>(op::WideSum, len, arch),
     |len, arch| hipprim::Reduce::new().layout::<f64>(op::Min, len, arch),
+    |len, arch| hipprim::Arg::new().layout::<u8>(len, arch),
     |len, arch| hipprim::Select::new().layout(len, arch),
+    |len, arch| hipprim::Select::new().predicate_layout(len, arch),
     |len, arch| hipprim::Runs::new().reduce_layout::<u64, f32>(op::Sum, len, arch),
     |len, arch| hipprim::SegmentOffsets::new().layout(len, arch),
     |len, arch| hipprim::Merge::new().order(ByLastWord { less: LESS }).layout::<Slab>(len, arch),

@@ -133,6 +133,16 @@ fn a_count_cuts_segments_short_and_leaves_later_ones_empty() {
 }
 
 #[test]
+fn segments_of_very_different_lengths() {
+    let stream = stream();
+    let lengths = data::small(400, 0..=40, 3, |n| (1usize << 15) >> (n / 2).min(16) >> (n % 3));
+    let ends = lengths.iter().scan(5, |end, len| Some(*end + len).inspect(|next| *end = *next));
+    let offsets = Vec::from_iter([5].into_iter().chain(ends.take_while(|&end| end < 150_000)));
+    let on_device = upload_offsets(&stream, &offsets);
+    check_with_both_operators(&stream, (Segments::from_offsets(&on_device), &offsets), 150_000);
+}
+
+#[test]
 fn crowds_of_empty_segments_anywhere() {
     let (stream, crowd) = (stream(), |at| vec![at; 140_000]);
     let offsets = [crowd(3), vec![4, 90], crowd(4096), vec![4097, 8000], crowd(9000)].concat();

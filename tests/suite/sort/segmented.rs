@@ -182,3 +182,27 @@ fn segments_that_overlap_lose_no_record() {
     assert_nothing_moves::<u64>(20_000, &[0, 12_000, 8000, 20_000]);
     assert_nothing_moves::<[u8; 5]>(20_000, &[0, 12_000, 8000, 20_000]);
 }
+
+#[test]
+fn the_padding_between_rows_stays_as_it_is() {
+    let stream = stream();
+    for row_len in [1, 50, 9000] {
+        let keys = data::keys::<u32>((2 * (row_len + 3)).max(300) + row_len / 2, 9);
+        let (mut sorted, mut ranks) = (keys.clone(), vec![7; keys.len()]);
+        for (row, own) in sorted.chunks_mut(row_len + 3).zip(ranks.chunks_mut(row_len + 3)) {
+            let len = row_len.min(row.len());
+            own[..len].copy_from_slice(&reference::argsort(&row[..len], Order::Ascending));
+            row[..len].sort_unstable();
+        }
+        let (rows, mut found) =
+            (Segments::strided(row_len, row_len + 3), stream.upload(&keys).unwrap());
+        let mut indices = stream.upload(&vec![7u32; keys.len()]).unwrap();
+        hipprim::segmented_argsort(&stream, rows, &found, &mut indices).unwrap();
+        assert_holds(&indices, &ranks, row_len);
+        let bytes = |keys: &[u32]| Vec::from_iter(keys.iter().map(|&key| key as u8));
+        let mut values = stream.upload(&bytes(&keys)).unwrap();
+        hipprim::segmented_sort_pairs(&stream, rows, &mut found, &mut values).unwrap();
+        assert_holds(&found, &sorted, row_len);
+        assert_holds(&values, &bytes(&sorted), row_len);
+    }
+}

@@ -38,17 +38,19 @@ fn tile(shape: Shape) -> [u32; 2] {
 
 #[test]
 fn each_role_gets_its_own_kernels() {
-    for role in [Role::Map, Role::ZipMap, Role::Predicate] {
-        assert_eq!(kernels(role, "F", 4), "Transform");
+    for (role, kernel) in
+        [(Role::Map, "Transform"), (Role::ZipMap, "Transform"), (Role::Predicate, "Compact")]
+    {
+        assert_eq!(kernels(role, "F", 4), kernel);
         assert!(role.is_elementwise());
     }
     assert!(!Role::Comparator.is_elementwise() && !Role::Operator.is_elementwise());
     assert_eq!(kernels(Role::Equality, "F", 4), "MarkHeads");
-    assert_eq!(kernels(Role::Operator, "F", 512), "ReduceSegments ScanByKey");
+    assert_eq!(kernels(Role::Operator, "F", 512), "ReduceRuns ReduceSegments ScanByKey ScanRows");
     assert_eq!(kernels(Role::Operator, "F", 513), "ScanByKey");
     assert_eq!(
         kernels(Role::None, "", 0),
-        "Clear Compact CountBoundaries GatherGroups Interleave ListTies MakeRowKeys MarkRowChanges \
+        "Clear Compact CountBoundaries Interleave ListTies MakeRowKeys MarkRowChanges \
          MarkUnequal MeasureColumns PackFields PackSegments Permute PickWinners PlaceDigits Repeat \
          Sequence SettleRows TakeFirst TakeSamples UndoPass UndoSegments WriteCounted"
     );
@@ -66,7 +68,7 @@ fn an_order_gets_more_kernels_the_smaller_its_keys() {
         "FindBounds FindSplits MarkChanges MergeOddEven MergePath MergeSegments SortSegments \
          SortTiles SplitSegments SplitTwo"
     );
-    assert_eq!(extra("F", 64, 65), "BestOfGroups MergeTwo");
+    assert_eq!(extra("F", 64, 65), "MergeTwo TopOfLong TopOfShort");
     assert_eq!(extra("F", 4, 64), "");
     let integers = "hipprim::IntegerOrder";
     assert_eq!(extra(integers, 8, 16), "CountDigits CountPass FitDigits RadixTiles SpreadTiles");
@@ -134,7 +136,7 @@ fn a_transform_takes_words_of_its_narrowest_items() {
         [shape.numbers[1], shape.numbers[2]]
     };
     assert_eq!(items_and_run(4, None, Role::Map, 4), [16, 4]);
-    assert_eq!(items_and_run(8, None, Role::Predicate, 8), [8, 8]);
+    assert_eq!(items_and_run(8, None, Role::Map, 1), [8, 8]);
     assert_eq!(items_and_run(8, Some(12), Role::ZipMap, 8), [4, 2]);
     assert_eq!(items_and_run(100, None, Role::Map, 100), [1, 1]);
 }
@@ -191,7 +193,7 @@ fn the_shapes_that_were_timed_stay() {
     );
     assert_eq!(
         shapes("host", 16, 0),
-        [[128, 32], [128, 16], [128, 5], [128, 2], [512, 11], [256, 19]]
+        [[128, 32], [128, 4], [128, 5], [128, 2], [512, 11], [256, 19]]
     );
     if cfg!(feature = "amd-shaped") {
         return assert_eq!(shapes("sm_90", 4, 0), shapes("gfx942", 4, 0));

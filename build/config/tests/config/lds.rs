@@ -112,7 +112,8 @@ fn most_spare_bytes(kernel: &str, item_bytes: usize) -> usize {
     match kernel {
         "SortTiles" | "MergePath" => 160 + 2 * item_bytes,
         "ScanByKey" => 64 + 24 * item_bytes,
-        "MergeSegments" | "SortSegments" | "ReduceSegments" => 4500,
+        "MergeSegments" | "SortSegments" => 4500,
+        "ReduceRuns" | "ReduceSegments" | "ScanRows" => 768 + 32 * item_bytes,
         "CountDigits" | "CountPass" | "FitDigits" | "MeasureColumns" | "PlaceDigits" => 2600,
         // Its count has room for the counters of narrow waves.
         "RadixTiles" => 10_240,

@@ -76,7 +76,7 @@ fn the_formula_gives_each_knob_that_no_row_sets() {
         let config: ReduceConfig = table.config(&arch("gfx90a"), Sizes::of_value(value), len);
         [config.block_size, config.items_per_thread]
     };
-    assert_eq!([tile(4, 8), tile(4, 9), tile(2, 8)], [[64, 16], [256, 16], [256, 16]]);
+    assert_eq!([tile(4, 8), tile(4, 9), tile(2, 8)], [[64, 16], [256, 16], [256, 32]]);
 }
 
 #[test]

@@ -53,10 +53,9 @@ impl Counting {
         from: Option<usize>,
         arch: &Arch,
     ) -> Result<Option<Self>> {
-        let Some(kernels) = order.by_bits.filter(|_| sizes.key <= MAX_COUNTED_KEY_BYTES) else {
+        let Some(bits) = order.of_bits().filter(|_| sizes.key <= MAX_COUNTED_KEY_BYTES) else {
             return Ok(None);
         };
-        let bits = Binding::built_in(kernels, [0; 2]);
         let by_table =
             || Configs::<CountingThreshold>::new(&bits, arch, sizes).default_for(0).counting_from;
         if (len as u64) < from.map_or_else(by_table, |from| from as u64).max(1) {

@@ -47,7 +47,7 @@ pub(super) struct RowsPlan<'a> {
 #[derive(Clone, Copy)]
 struct Run<'a> {
     call: &'a Call<'a>,
-    scratch: Scratch,
+    scratch: Scratch<'a>,
     /// The fields' addresses count from here.
     base: *const c_void,
     all_rows: hipprim_indices,

@@ -69,7 +69,7 @@ impl Ties {
         let (place, tiles) = (IndexType::holding(len), len.div_ceil(TILE));
         let params = hipprim_list_ties_params {
             // SAFETY: passed on to the caller.
-            look_back: unsafe { self.look_back.reset(call, scratch, tiles)? },
+            look_back: unsafe { self.look_back.start(call, scratch, [1, tiles])? },
             length: length.0,
             marks: self.marks(scratch),
             skips_spent: skips_spent.into(),
@@ -86,7 +86,7 @@ impl Ties {
             offsets: params.offsets,
             count: Length::up_to(len / 2, count(1)).0,
             row_len: 0,
-            before_tile: std::ptr::null_mut(),
+            row_stride: 0,
         };
         let length = Length::up_to(len, count(0));
         Ok(Tied { rows: params.rows, places: params.places, length, groups: Some(groups) })

@@ -31,6 +31,8 @@ struct Extents {
     window_len: usize,
     /// Of each window's two packed tiles, those that may hold anything.
     packed: usize,
+    /// Not 0 if a window is one tile of rows, so that nothing needs packing.
+    rows_per_window: usize,
     long_tiles: usize,
 }
 
@@ -48,24 +50,24 @@ impl Extents {
                 longest: len,
                 window_len,
                 packed: 2,
+                rows_per_window: 0,
                 long_tiles: most_long_tiles(len, tile_len),
             };
         }
-        let longest = if segments.row_len == 0 { len } else { segments.row_len as usize };
+        let (longest, stride) = (segments.row_len as usize, segments.row_stride as usize);
         if longest <= tile_len {
-            return Self {
-                longest,
-                window_len: tile_len / longest * longest,
-                packed: 1,
-                long_tiles: 0,
-            };
+            // A tile is one stretch of the input, so it cannot skip the items between rows.
+            let rows_per_window = if stride == longest { tile_len / longest } else { 1 };
+            let window_len = rows_per_window * stride;
+            return Self { longest, window_len, packed: 1, rows_per_window, long_tiles: 0 };
         }
-        let long_tiles =
-            len / longest * longest.div_ceil(tile_len) + (len % longest).div_ceil(tile_len);
+        let long_tiles = len / stride * longest.div_ceil(tile_len)
+            + (len % stride).min(longest).div_ceil(tile_len);
         Self {
             longest,
-            window_len: longest,
+            window_len: stride,
             packed: 2,
+            rows_per_window: 0,
             long_tiles: long_tiles.min(most_long_tiles(len, tile_len)),
         }
     }
@@ -116,6 +118,7 @@ impl SegmentTiles {
             check,
             window_len: extents.window_len as u64,
             windows: windows as u64,
+            rows_per_window: extents.rows_per_window as u64,
             packed_tiles: scratch.bytes_at(self.packed_tiles).cast(),
             ..self.merger.params(job, extents.long_tiles)
         };
@@ -123,7 +126,9 @@ impl SegmentTiles {
         // SAFETY: the layout has room for the tiles of any segments, whose ends the kernels clamp.
         unsafe {
             merger::clear_list(call, &params.merged)?;
-            call.launch_plain(PACK_SEGMENTS, packers, &params)?;
+            if extents.rows_per_window == 0 {
+                call.launch_plain(PACK_SEGMENTS, packers, &params)?;
+            }
             self.merger.run(job, &params, extents.packed * windows, extents.longest, 32)
         }
     }

@@ -1,5 +1,7 @@
 //! The greatest keys of a slice, or of each segment.
 
+mod few;
+mod many;
 mod plan;
 
 use bytemuck::Pod;
@@ -63,28 +65,45 @@ pub fn segmented_top_k<K: SortKey, I: Index>(
     TopK::new().take(stream, segments, keys, greatest, indices)
 }
 
-/// A [`segmented_top_k`], with its order, scratch and length. The order is descending at first, and the
+/// A [`segmented_top_k`], with its `k`, order, scratch and length. The order is descending at first, and the
 /// keys that come first in it are taken.
 ///
-/// A row with at least 32 keys for each one that is wanted costs about one reading of its keys. Shorter
-/// rows, and segments from offsets, are sorted whole.
+/// Up to a `k` of a few thousand, it costs about one reading of the keys.
+///
+/// ```
+/// use hipprim::{Device, Error, Segments, TopK};
+///
+/// let stream = Device::preferred()?.stream()?;
+/// let keys = stream.upload(&[1, 7, 4, 9, 2, 8])?;
+/// let (mut greatest, mut indices) = (stream.buffer(4)?, stream.buffer::<u32>(4)?);
+/// let taken = TopK::new().k(1).take(&stream, Segments::of_len(3), &keys, &mut greatest, &mut indices);
+/// assert!(matches!(taken, Err(Error::NotKForEach { .. })));
+/// # Ok::<(), hipprim::Error>(())
+/// ```
 #[derive(Debug)]
 #[must_use]
 pub struct TopK<'s, C = Order, L = ()> {
     order: C,
+    k: Option<usize>,
     options: Options<'s, (), L>,
 }
 
-shared_options!(TopK { order: C });
-order_options!(TopK<_, L>);
+shared_options!(TopK { order: C, k });
+order_options!(TopK < _, L > { k });
 
 impl Default for TopK<'_> {
     fn default() -> Self {
-        Self { order: Order::Descending, options: Options::default() }
+        Self { order: Order::Descending, k: None, options: Options::default() }
     }
 }
 
 impl<C, L> TopK<'_, C, L> {
+    /// States `k`, so that outputs of any other length than `k` for each segment are an error. Without
+    /// this, their length decides `k`.
+    pub fn k(self, k: usize) -> Self {
+        Self { k: Some(k), ..self }
+    }
+
     /// As [`segmented_top_k`].
     pub fn take<K: Pod, I: Index>(
         &mut self,
@@ -100,6 +119,9 @@ impl<C, L> TopK<'_, C, L> {
         let mut operands = vec![("greatest", keys_out.span()), ("indices", indices.span())];
         let (places, len) = (equal_lengths(&operands)?, keys.len());
         let count = segments.count(len)?;
+        if let Some(k) = self.k.filter(|k| k.checked_mul(count) != Some(places)) {
+            return Err(Error::NotKForEach { len: places, k, segments: count });
+        }
         if !places.is_multiple_of(count) {
             return Err(Error::InvalidSegments {
                 problem: "the outputs do not have equally many places for each; give them `k` times as many as there are segments",
@@ -115,15 +137,15 @@ impl<C, L> TopK<'_, C, L> {
             plan.run(
                 call,
                 scratch,
-                [keys.span().into(), keys_out.span().into()],
+                [keys.span(), keys_out.span()],
                 indices_of(indices),
                 self.options.length(len),
             )
         })
     }
 
-    /// The scratch for `k` of each segment. Unlike others, it depends on the segments, and may be less
-    /// for a greater length. Rows and [`Segments::ONE`] need no device.
+    /// The scratch for `k` of each segment. It serves every shorter length with the same `k` and the same
+    /// rows, or as many offsets. Rows and [`Segments::ONE`] need no device.
     pub fn layout<K: Pod>(
         &self,
         segments: Segments,
@@ -147,7 +169,8 @@ impl<C, L> TopK<'_, C, L> {
     where
         C: Comparator<K>,
     {
-        let (longest, segments) = (segments.longest(len), segments.describe(len)?);
+        let (longest, is_whole) = (segments.longest(len), segments.are_one());
+        let segments = segments.describe(len)?;
         if let Some(len) = longest.filter(|&longest| k > longest) {
             return Err(Error::TooFewKeys { k, len });
         }
@@ -155,6 +178,7 @@ impl<C, L> TopK<'_, C, L> {
             order: self.order.binding(),
             key_bytes: size_of::<K>(),
             segments,
+            is_whole,
             len,
             k,
             arch,

@@ -2,10 +2,11 @@
 
 pub mod changes;
 pub mod reduce;
+pub mod runs;
 pub mod scan;
 pub mod scan_config;
 
 use crate::description::Description;
 
 pub(super) const ALL: &[Description] =
-    &[changes::DESCRIPTION, reduce::DESCRIPTION, scan::DESCRIPTION];
+    &[changes::DESCRIPTION, reduce::DESCRIPTION, runs::DESCRIPTION, scan::DESCRIPTION];

@@ -1,8 +1,7 @@
-//! The kernel of the reductions.
+//! The kernel of the reductions, and of `argmin` and `argmax`.
 
-use crate::algorithms::select::least_tile;
 use crate::arch::{Arch, Backend};
-use crate::check::{ConfigError, fits_lds, power_of_two, sizes_within, within};
+use crate::check::{ConfigError, power_of_two, sizes_within, within};
 use crate::config::{Config, Defaults, Sizes, every_pair};
 use crate::description::{Description, Functor, Instance, Role, Target, Unfit};
 use crate::erased::AnyConfig;
@@ -16,34 +15,40 @@ pub(super) const DESCRIPTION: Description =
 pub const MAX_OUTPUT_BYTES: usize = 512;
 
 tile_knobs! {
-    /// The shape of a reduction. Its `value_bytes` is the size of an output.
+    /// The shape of a reduction. Its `value_bytes` is the size of an output, or of a key for `argmin` and
+    /// `argmax`. With rows, its bands go by the length of a row.
     pub struct ReduceConfig in "reduce" {}
 }
 
-impl ReduceConfig {
-    /// A tile of partial results lies in LDS.
-    fn lds_bytes(&self, fold_bytes: usize) -> usize {
-        (self.tile() + 20) * fold_bytes + 128
-    }
+/// A thread has 64 bytes, and a block about 16 KiB.
+pub(super) fn plain_tile(arch: &Arch, value_bytes: usize) -> [u32; 2] {
+    let bytes = value_bytes.next_power_of_two().max(4) as u32;
+    let most_threads = if arch.backend() == Backend::Host { 128 } else { 256 };
+    [((16 << 10) / bytes).clamp(64, most_threads), (64 / bytes).max(1)]
+}
+
+/// The limits of the kernels that share a tile out in powers of two.
+pub(super) fn check_tile(block_size: u32, items_per_thread: u32) -> Result<(), ConfigError> {
+    within("block_size", block_size.into(), 64, 512)?;
+    power_of_two("block_size", block_size)?;
+    // A thread keeps a bit for each item in one word.
+    within("items_per_thread", items_per_thread.into(), 1, 32)?;
+    power_of_two("items_per_thread", items_per_thread)
+}
+
+/// The LDS for a fold of each wave, with its flag and its padding.
+pub(super) fn wave_folds(block_size: u32, fold_bytes: usize) -> usize {
+    (block_size as usize / 32 + 2) * 2 * fold_bytes.max(4)
 }
 
 impl Config for ReduceConfig {
-    /// A tile has 16 KiB on AMD and twice that elsewhere, if the outputs allow.
     fn formula(_: &impl Defaults, arch: &Arch, sizes: Sizes) -> Self {
-        let tile_bytes = if arch.is_like_amd() { 16 << 10 } else { 32 << 10 };
-        let tile = tile_bytes / sizes.value.next_power_of_two().max(4) as u32;
-        let block_size = tile.clamp(64, if arch.backend() == Backend::Host { 128 } else { 256 });
-        Self { block_size, items_per_thread: (tile / block_size).clamp(1, 32) }
+        let [block_size, items] = plain_tile(arch, sizes.value);
+        Self { block_size, items_per_thread: if sizes.value <= 2 { 32 } else { items } }
     }
 
-    fn check(&self, arch: &Arch, sizes: Sizes) -> Result<(), ConfigError> {
-        within("block_size", self.block_size.into(), 64, 512)?;
-        power_of_two("block_size", self.block_size)?;
-        let most_items = (least_tile(arch) / self.block_size).min(32);
-        within("items_per_thread", self.items_per_thread.into(), 1, most_items.into())?;
-        power_of_two("items_per_thread", self.items_per_thread)?;
-        // Sums of 16-bit floats are held in four bytes.
-        fits_lds("items_per_thread", self.lds_bytes(sizes.value.max(4)), arch)
+    fn check(&self, _: &Arch, _: Sizes) -> Result<(), ConfigError> {
+        check_tile(self.block_size, self.items_per_thread)
     }
 
     fn check_sizes(sizes: Sizes) -> Result<(), ConfigError> {
@@ -52,20 +57,32 @@ impl Config for ReduceConfig {
 
     fn ideas(_: &Arch, _: Sizes) -> Vec<Self> {
         let make = |block_size, items_per_thread| Self { block_size, items_per_thread };
-        every_pair(&[128, 256, 512], &[4, 8, 16, 32], make)
+        every_pair(&[128, 256, 512], &[8, 16, 32], make)
     }
 }
 
-/// Reduces segments, or runs of keys.
+/// An operator's reduces segments. That of an order of unsigned integers finds each one's first key.
 pub const REDUCE_SEGMENTS: Tiled<ReduceConfig> = Tiled::new("ReduceSegments");
 
+/// The size of a key's rank with its position.
+pub fn ranked_bytes(key_bytes: usize) -> usize {
+    2 * key_bytes.max(8)
+}
+
 fn instances(functor: &Functor, target: &Target) -> Result<Vec<Instance>, Unfit> {
-    let Functor { role, name, item, operand, own_fold_bytes, .. } = functor;
-    if *role != Role::Operator || operand.bytes > MAX_OUTPUT_BYTES {
+    let Functor { role, name, item, operand, .. } = functor;
+    let (reducer, bytes, fold_bytes) = if functor.orders_bits() {
+        (format!("FirstInOrder<{}>", item.name), item.bytes, ranked_bytes(item.bytes))
+    } else if *role == Role::Operator && operand.bytes <= MAX_OUTPUT_BYTES {
+        let reducer = format!("ByOperator<{}, {}, {name}>", item.name, operand.name);
+        (reducer, functor.held_bytes(), functor.held_bytes())
+    } else {
         return Ok(Vec::new());
-    }
-    target.for_each(Sizes::of_value(functor.held_bytes()), |config| {
-        Instance::of_shape(REDUCE_SEGMENTS.shape(&config), &[&item.name, &operand.name, name])
-            .with_lds(config.lds_bytes(own_fold_bytes.unwrap_or(operand.bytes)))
+    };
+    target.for_each(Sizes::of_value(bytes), |config: ReduceConfig| {
+        // Each thread may list a segment.
+        let lds = 16 * config.block_size as usize + wave_folds(config.block_size, fold_bytes) + 64;
+        Instance::of_shape(REDUCE_SEGMENTS.shape(&config), &[&format!("hipprim::{reducer}")])
+            .with_lds(lds)
     })
 }

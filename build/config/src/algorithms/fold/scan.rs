@@ -1,13 +1,20 @@
-//! The one kernel of all scans.
+//! The kernels of the scans.
 
-use super::scan_config::{BlockScan, ScanByKeyConfig, scan_lds};
+use super::reduce::{MAX_OUTPUT_BYTES, wave_folds};
+use super::scan_config::{BlockScan, ScanByKeyConfig, ScanRowsConfig, scan_lds};
 use crate::config::Sizes;
 use crate::description::{Description, Functor, Instance, Role, Target, Unfit};
 use crate::erased::AnyConfig;
-use crate::shape::Shape;
+use crate::shape::{Shape, Tiled};
 
-pub(super) const DESCRIPTION: Description =
-    Description { folder: "fold/scan", configs: &[AnyConfig::of::<ScanByKeyConfig>()], instances };
+pub(super) const DESCRIPTION: Description = Description {
+    folder: "fold/scan",
+    configs: &[AnyConfig::of::<ScanByKeyConfig>(), AnyConfig::of::<ScanRowsConfig>()],
+    instances,
+};
+
+/// Scans rows that fit in a tile, if their outputs have at most `MAX_OUTPUT_BYTES`.
+pub const SCAN_ROWS: Tiled<ScanRowsConfig> = Tiled::new("ScanRows");
 
 /// The kernel that an operator has for this config.
 pub fn scan(config: &ScanByKeyConfig) -> Shape {
@@ -21,6 +28,14 @@ pub fn scan(config: &ScanByKeyConfig) -> Shape {
 fn instances(functor: &Functor, target: &Target) -> Result<Vec<Instance>, Unfit> {
     let Functor { role, name, item, operand, .. } = functor;
     let mut instances = Vec::new();
+    if *role == Role::Operator && operand.bytes <= MAX_OUTPUT_BYTES {
+        instances = target.for_each(Sizes::of_value(functor.held_bytes()), |config| {
+            // A sum of floats also has room for the look-back's carries.
+            let carries = 8 * functor.own_fold_bytes.unwrap_or(0);
+            Instance::of_shape(SCAN_ROWS.shape(&config), &[&item.name, &operand.name, name])
+                .with_lds(wave_folds(config.block_size, functor.held_bytes()) + carries)
+        })?;
+    }
     if *role == Role::Operator {
         // Any key type, or none, can come with any operator. A user's equality counts as one byte.
         for key in [0, 1, 2, 4, 8, 16] {

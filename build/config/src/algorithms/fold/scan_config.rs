@@ -1,8 +1,10 @@
-//! The scans' config.
+//! The scans' configs.
 
+use super::reduce::{MAX_OUTPUT_BYTES, check_tile, plain_tile, wave_folds};
 use crate::arch::Arch;
 use crate::check::{
-    ConfigError, block_size, fits_lds, power_of_two_factor, scaled_items, shrink_tile, within,
+    ConfigError, block_size, fits_lds, power_of_two_factor, scaled_items, shrink_tile,
+    sizes_within, within,
 };
 use crate::config::{Config, Defaults, Reach, Sizes, every_pair};
 use crate::knobs::{choices, tile_knobs};
@@ -104,15 +106,43 @@ impl Config for ScanByKeyConfig {
     }
 }
 
+/// The neighbouring items that a thread moves as one word: see `hip/hipprim/block/register_tile.h`.
+pub fn run_len(items_per_thread: u32, value_bytes: usize) -> usize {
+    power_of_two_factor(items_per_thread as usize, 16 / power_of_two_factor(value_bytes, 16).max(2))
+}
+
+tile_knobs! {
+    /// The shape of the scan of rows that fit in its tile. Its `value_bytes` is the size of an output, and
+    /// its bands go by the length of a row.
+    pub struct ScanRowsConfig in "scan_rows" {}
+}
+
+impl Config for ScanRowsConfig {
+    fn formula(_: &impl Defaults, arch: &Arch, sizes: Sizes) -> Self {
+        let [block_size, items_per_thread] = plain_tile(arch, sizes.value);
+        Self { block_size, items_per_thread }
+    }
+
+    fn check(&self, arch: &Arch, sizes: Sizes) -> Result<(), ConfigError> {
+        check_tile(self.block_size, self.items_per_thread)?;
+        fits_lds("block_size", wave_folds(self.block_size, sizes.value), arch)
+    }
+
+    fn check_sizes(sizes: Sizes) -> Result<(), ConfigError> {
+        sizes_within([sizes.key, sizes.value], 0..=0, 1..=MAX_OUTPUT_BYTES)
+    }
+
+    fn ideas(_: &Arch, _: Sizes) -> Vec<Self> {
+        let make = |block_size, items_per_thread| Self { block_size, items_per_thread };
+        every_pair(&[128, 256], &[8, 16, 32], make)
+    }
+}
+
 pub(super) fn scan_lds(config: &ScanByKeyConfig, value_bytes: usize) -> usize {
     let (threads, items) = (config.block_size as usize, config.items_per_thread as usize);
     let methods = [config.load, config.store];
     let is_vectorized = methods == [Transfer::Vectorize; 2];
-    let run = if is_vectorized {
-        power_of_two_factor(items, 16 / power_of_two_factor(value_bytes, 16).max(2))
-    } else {
-        items
-    };
+    let run = if is_vectorized { run_len(config.items_per_thread, value_bytes) } else { items };
     let folds = match config.algorithm {
         BlockScan::WarpScan => threads / 32,
         BlockScan::ReduceThenScan => threads * (items / run),

@@ -1,4 +1,4 @@
-//! The kernel of a map or a predicate.
+//! The kernel of a map.
 
 use crate::arch::Arch;
 use crate::check::{ConfigError, block_size, power_of_two, sizes_within, within};
@@ -57,13 +57,11 @@ pub fn transform(config: &TransformConfig, sizes: Sizes) -> Shape {
 
 fn instances(functor: &Functor, target: &Target) -> Result<Vec<Instance>, Unfit> {
     let Functor { role, name, item, second_item, operand, .. } = functor;
-    let output_bytes = match role {
-        Role::Map | Role::ZipMap => operand.bytes,
-        Role::Predicate => 1,
-        _ => return Ok(Vec::new()),
-    };
+    if !matches!(role, Role::Map | Role::ZipMap) {
+        return Ok(Vec::new());
+    }
     let second_bytes = second_item.as_ref().map(|second| second.bytes);
-    let sizes = sizes([item.bytes, output_bytes].into_iter().chain(second_bytes));
+    let sizes = sizes([item.bytes, operand.bytes].into_iter().chain(second_bytes));
     let second = second_item.as_ref().map_or("hipprim::Nothing", |second| &second.name);
     target.for_each(sizes, |config| {
         let shape = transform(&config, sizes);

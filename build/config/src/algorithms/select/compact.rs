@@ -1,4 +1,4 @@
-//! The one kernel that selects, for items of every type.
+//! The kernel that selects. One serves the flags and keys of every type, and each predicate has its own.
 
 use crate::arch::{Arch, Backend};
 use crate::check::{ConfigError, fits_lds, power_of_two, sizes_within, within};
@@ -25,11 +25,10 @@ knobs! {
     }
 }
 
-/// Every selection's tile is a multiple of this, and every reduction's tile divides it. So a reduction
-/// by key finds the marks for one of its tiles within one tile of the selection that wrote them.
-pub(crate) fn least_tile(arch: &Arch) -> u32 {
-    if arch.backend() == Backend::Host { 4096 } else { 8192 }
-}
+const LEAST_THREADS: u32 = 128;
+
+/// No table gives a shorter tile.
+pub const LEAST_TILE: usize = (LEAST_THREADS * ITEMS_PER_THREAD) as usize;
 
 impl SelectConfig {
     /// The kernel with this config.
@@ -45,13 +44,16 @@ impl SelectConfig {
 impl Config for SelectConfig {
     /// Large tiles keep the look-back's waits few, but each item takes two bytes of LDS.
     fn formula(_: &impl Defaults, arch: &Arch, _: Sizes) -> Self {
-        let is_roomy = arch.backend() == Backend::Cuda && !arch.is_like_amd();
-        Self { block_size: if is_roomy { 512 } else { least_tile(arch) / ITEMS_PER_THREAD } }
+        let block_size = match arch.backend() {
+            Backend::Host => LEAST_THREADS,
+            Backend::Cuda if !arch.is_like_amd() => 512,
+            _ => 256,
+        };
+        Self { block_size }
     }
 
     fn check(&self, arch: &Arch, _: Sizes) -> Result<(), ConfigError> {
-        let least = least_tile(arch) / ITEMS_PER_THREAD;
-        within("block_size", self.block_size.into(), least.into(), 1024)?;
+        within("block_size", self.block_size.into(), LEAST_THREADS.into(), 1024)?;
         power_of_two("block_size", self.block_size)?;
         fits_lds("block_size", self.lds_bytes(), arch)
     }
@@ -61,15 +63,17 @@ impl Config for SelectConfig {
     }
 
     fn ideas(_: &Arch, _: Sizes) -> Vec<Self> {
-        [256, 512, 1024].map(|block_size| Self { block_size }).into()
+        [128, 256, 512, 1024].map(|block_size| Self { block_size }).into()
     }
 }
 
 fn instances(functor: &Functor, target: &Target) -> Result<Vec<Instance>, Unfit> {
-    if functor.role != Role::None {
-        return Ok(Vec::new());
-    }
+    let marks = match functor.role {
+        Role::None => "hipprim::GivenMarks".to_owned(),
+        Role::Predicate => format!("hipprim::KeptItems<{}, {}>", functor.item.name, functor.name),
+        _ => return Ok(Vec::new()),
+    };
     target.for_each(Sizes::NONE, |config: SelectConfig| {
-        Instance::of_shape(config.shape(), &[]).with_lds(config.lds_bytes())
+        Instance::of_shape(config.shape(), &[&marks]).with_lds(config.lds_bytes())
     })
 }

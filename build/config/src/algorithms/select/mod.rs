@@ -3,7 +3,6 @@
 pub mod compact;
 pub mod heads;
 
-pub(super) use self::compact::least_tile;
 use crate::description::Description;
 
 pub(super) const ALL: &[Description] = &[compact::DESCRIPTION, heads::DESCRIPTION];

@@ -9,9 +9,9 @@ pub(super) const DESCRIPTION: Description =
 /// Checks the offsets, and finds which fall in each tile.
 pub const COUNT_BOUNDARIES: Shape = Shape::new("CountBoundaries", &[]);
 
-/// The instance of a kernel that checks offsets. It has a byte of LDS for each wave.
+/// The instance of a kernel that checks offsets. It has a word of LDS for each wave.
 pub(crate) fn checking_offsets(functor: &Functor, shape: Shape) -> Vec<Instance> {
-    functor.if_none(&[shape]).into_iter().map(|instance| instance.with_lds(8)).collect()
+    functor.if_none(&[shape]).into_iter().map(|instance| instance.with_lds(32)).collect()
 }
 
 fn instances(functor: &Functor, _: &Target) -> Result<Vec<Instance>, Unfit> {

@@ -57,7 +57,7 @@ fn instances(functor: &Functor, target: &Target) -> Result<Vec<Instance>, Unfit>
         let place = Instance::new(PLACE_DIGITS, &[]).with_lds(3 * DIGIT_WORDS + TOTALS);
         return Ok([vec![place], target.elementwise(&[WRITE_COUNTED], &[])?].concat());
     }
-    if functor.name != "hipprim::IntegerOrder" || key.bytes > MAX_COUNTED_KEY_BYTES {
+    if !functor.orders_bits() || key.bytes > MAX_COUNTED_KEY_BYTES {
         return Ok(Vec::new());
     }
     let mut instances = target.for_each(Sizes::of_key(key.bytes), |config| {

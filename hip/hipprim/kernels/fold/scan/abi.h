@@ -5,12 +5,14 @@
 
 typedef struct hipprim_scan_params {
     hipprim_key_column keys;
-    hipprim_segments segments;  // one row, if there are keys
-    hipprim_verdicts verdicts;  // on the offsets, if the scan is in place
+    hipprim_segments segments;    // one row, if there are keys
+    const uint64_t* before_tile;  // with offsets: how many lie before each tile, and one more
+    hipprim_verdicts verdicts;    // on the offsets, if the scan is in place
     const void* values;
     void* output;
     hipprim_length length;
     hipprim_look_back look_back;
     uint32_t blocks_before;  // in earlier launches
+    uint32_t row_shift;  // for short rows: the places that each has in a tile, as a power of two
     uint32_t exclusive;
 } hipprim_scan_params;

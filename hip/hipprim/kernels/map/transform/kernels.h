@@ -1,4 +1,4 @@
-// Applies a user's map or predicate to each item, or to each pair of items.
+// Applies a user's map to each item, or to each pair of items.
 #pragma once
 
 #include "hipprim/grid/length.h"
@@ -6,34 +6,6 @@
 #include "hipprim/thread/user_functors.h"
 
 HIPPRIM_BEGIN
-
-// Wraps a user's map or predicate, as UserFunctor wraps the other kinds. A predicate's result is a
-// byte.
-template <class Functor, class Result>
-struct UserMap {
-    using Output = std::conditional_t<std::is_same_v<Result, bool>, u8, Result>;
-    mutable Functor functor;
-
-    static UserMap read(const hipprim_launch& launch) {
-        return {StateReader<Functor>::read(launch)};
-    }
-
-    template <class A, class B>
-    HIPPRIM_FN Output operator()(const A& a, const B& b) const {
-        if constexpr (std::is_empty_v<B>)
-            return call(a.item());
-        else
-            return call(a.item(), b.item());
-    }
-
-    template <class... Items>
-    HIPPRIM_FN Output call(Items... items) const {
-        if constexpr (std::is_same_v<Result, bool>)
-            return bool(functor(items...));
-        else
-            return Result::of(static_cast<typename Result::Item>(functor(items...)));
-    }
-};
 
 // A thread has `Items`, in runs of `Run` neighbours.
 template <class A, class B, class Map, unsigned Threads, unsigned Items, unsigned Run>

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "hipprim/kernels/sort/counting/abi.h"
-#include "hipprim/kernels/sort/counting/key_ranks.h"
+#include "hipprim/thread/key_ranks.h"
 
 HIPPRIM_BEGIN
 

@@ -5,7 +5,7 @@
 #include "hipprim/block/striped_tile.h"
 #include "hipprim/grid/length.h"
 #include "hipprim/kernels/sort/counting/abi.h"
-#include "hipprim/kernels/sort/counting/key_ranks.h"
+#include "hipprim/thread/key_ranks.h"
 #include "hipprim/thread/operators.h"
 
 HIPPRIM_BEGIN

@@ -24,8 +24,9 @@ struct ListTies : Untiled {
         u32 tile;
     };
 
-    HIPPRIM_FN static void run(const Params& params, Nothing, Shared& shared, GridPosition) {
-        const u32 id = claim_tile(params.look_back, shared.tile);
+    HIPPRIM_FN static void run(const Params& params, Nothing, Shared& shared, GridPosition grid) {
+        const u32 id = claim_tile(params.look_back, u32(grid.block), shared.tile,
+                                  [&](u32 other) { return other < grid.blocks; });
         const u64 len = length_of(params.length), first = u64(id) * tile;
         if (id > 0 && first >= len) return;
         const u64 own = first + wave_index() * items * wave_size + lane_index();

@@ -56,6 +56,7 @@ typedef struct hipprim_segment_sort_params {
     uint64_t window_len;
     uint64_t windows;
     hipprim_packed_tile* packed_tiles;  // each window's first, and then each one's second
+    uint64_t rows_per_window;           // not 0 if a window is a tile of rows, and needs no packing
 
     hipprim_long_list merged;
     uint64_t* splits;  // for each long tile and run: how much of the run is used up by its end

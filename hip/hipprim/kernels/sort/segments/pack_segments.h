@@ -19,11 +19,11 @@ struct PackSegments : Untiled {
         if (const u64 first_checker = grid.blocks - params.check.blocks;
             grid.block >= first_checker)
             return OffsetsCheck::run(params.segments, params.check, u32(grid.block - first_checker),
-                                     shared, [](u64, u64, u64) {});
-        const Segments segments(params.segments, length_of(params.length));
+                                     shared);
+        const Offsets offsets(params.segments, length_of(params.length));
         const u64 window = grid.block * max_threads + thread_index();
         hipprim_packed_tile last{};
-        if (window < params.windows) last = pack(params, segments, window);
+        if (window < params.windows) last = pack(params, offsets, window);
         for (LaneMask lanes = ballot(is_long(params, last)); lanes; lanes &= lanes - 1)
             list_long_segment(params.merged, broadcast(last.first, lowest_bit(lanes)),
                               broadcast(last.count, lowest_bit(lanes)));
@@ -34,28 +34,38 @@ struct PackSegments : Untiled {
     }
 
     // Returns the last segment, if it lies apart.
-    HIPPRIM_FN static hipprim_packed_tile pack(const Params& params, const Segments& segments,
+    HIPPRIM_FN static hipprim_packed_tile pack(const Params& params, const Offsets& offsets,
                                                u64 window) {
-        const auto segments_before = [&](u64 later_window) {
-            return lesser(segments.search_boundaries(later_window * params.window_len),
-                          segments.count);
-        };
-        const auto stretch = [&](u64 first_segment, u64 end_segment) {
-            const u64 first = segments.position(first_segment),
-                      end = segments.position(end_segment);
-            return hipprim_packed_tile{segments.start + first, greater(end, first) - first,
-                                       first_segment, end_segment - first_segment};
-        };
-        const u64 first = segments_before(window), end = segments_before(window + 1);
-        hipprim_packed_tile together = stretch(first, end), apart{};
-        if (together.count > params.merged.tile_len) {
-            together = stretch(first, end - 1), apart = stretch(end - 1, end);
-            together.count = lesser<u64>(together.count, params.merged.tile_len);
+        hipprim_packed_tile together{}, apart{};
+        if (params.segments.offsets.items) {
+            divide(params, offsets, window, together, apart);
+        } else {
+            const Stretch row = row_at(params.segments, window, offsets.len);
+            apart = {row.first, row.count, window, 1};
         }
         params.packed_tiles[window] = together;
         params.packed_tiles[params.windows + window] =
             choose(is_long(params, apart), hipprim_packed_tile{}, apart);
         return apart;
+    }
+
+    HIPPRIM_FN static void divide(const Params& params, const Offsets& offsets, u64 window,
+                                  hipprim_packed_tile& together, hipprim_packed_tile& apart) {
+        const auto segments_before = [&](u64 later_window) {
+            return lesser(offsets.boundaries_before(later_window * params.window_len),
+                          offsets.count);
+        };
+        const auto stretch = [&](u64 first_segment, u64 end_segment) {
+            const u64 first = offsets.position(first_segment), end = offsets.position(end_segment);
+            return hipprim_packed_tile{offsets.start + first, greater(end, first) - first,
+                                       first_segment, end_segment - first_segment};
+        };
+        const u64 first = segments_before(window), end = segments_before(window + 1);
+        together = stretch(first, end);
+        if (together.count > params.merged.tile_len) {
+            together = stretch(first, end - 1), apart = stretch(end - 1, end);
+            together.count = lesser<u64>(together.count, params.merged.tile_len);
+        }
     }
 };
 

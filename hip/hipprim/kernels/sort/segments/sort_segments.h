@@ -30,7 +30,8 @@ public:
 private:
     HIPPRIM_FN unsigned boundary(u64 index) const {
         if (index == 0 || index >= tile.segments) return index ? unsigned(tile.count) : 0;
-        if (!given.offsets.items) return unsigned(index * given.row_len);
+        if (!given.offsets.items)
+            return lesser(unsigned(index * given.row_len), unsigned(tile.count));
         const u64 offset =
             count_at(given.offsets, tile.first_segment + index, tile.first + tile.count);
         return unsigned(greater(offset, tile.first) - tile.first);
@@ -95,6 +96,11 @@ struct SortSegments {
     }
 
     HIPPRIM_FN static Job job_at(const Params& params, u64 index) {
+        if (params.rows_per_window) {
+            const u64 first = index * params.window_len, rows = params.rows_per_window;
+            const u64 most = rows * params.segments.row_len;
+            return {{first, clamped_rest(length_of(params.length), first, most), 0, rows}, 0, 0};
+        }
         if (index < 2 * params.windows) return {params.packed_tiles[index], 0, 0};
         if (index - 2 * params.windows >= long_tiles_in_pass(params)) return {};
         const hipprim_long_tile tile = params.merged.tiles[index - 2 * params.windows];

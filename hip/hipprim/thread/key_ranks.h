@@ -6,19 +6,21 @@
 HIPPRIM_BEGIN
 
 template <class Key>
-using RankOf = std::conditional_t<sizeof(Key) == 8, u64, u32>;
+using RankOf = std::conditional_t<(sizeof(Key) > 4), Key, u32>;
 
 template <class Key>
 class KeyRanks {
 public:
     HIPPRIM_FN KeyRanks(u64 flip, u64 infinity) : flip(Key(flip)), order{{}, Key(infinity)} {}
+    HIPPRIM_FN explicit KeyRanks(const hipprim_number_order& given)
+        : flip(flipped<IntegerOrder>(Key(0), given.flip)), order{{}, Key(given.infinity)} {}
 
     template <unsigned Count>
     HIPPRIM_FN Array<RankOf<Key>, Count> operator()(const Array<Key, Count>& keys) const {
         Array<RankOf<Key>, Count> ranks;
         HIPPRIM_UNROLL
         for (unsigned i = 0; i < Count; ++i) ranks[i] = Key(keys[i] ^ flip);
-        if (sizeof(Key) > 1 && order.infinity) {
+        if (sizeof(Key) > 1 && sizeof(Key) <= 8 && order.infinity) {
             HIPPRIM_UNROLL
             for (unsigned i = 0; i < Count; ++i) ranks[i] = order.rank(Key(ranks[i]));
         }
