@@ -54,6 +54,18 @@ using i64 = int64_t;
 
 struct NoValue {};
 
+// The twin of the benchmarks' predicate.
+struct IsOdd {
+    __host__ __device__ bool operator()(u32 item) const { return item % 2 == 1; }
+};
+
+// Gives a peer offsets for rows, with nothing to load.
+struct RowStart {
+    u32 row_len;
+
+    __host__ __device__ u32 operator()(u32 row) const { return row * row_len; }
+};
+
 // Aligned, so that the peers may move it in 16-byte words too.
 template <unsigned Bytes>
 struct alignas(16) Wide {

@@ -8,6 +8,11 @@ using Plus = rocprim::plus<float>;
 using Less = rocprim::less<u32>;
 using Equal = rocprim::equal_to<u32>;
 
+static auto starts_of_rows(size_t row_len) {
+    return rocprim::make_transform_iterator(rocprim::counting_iterator<u32>(0),
+                                            RowStart{u32(row_len)});
+}
+
 extern "C" PeerFunction PEER(primitives)(const char* name) {
     return find_peer(name, {
         PRIMITIVE("inclusive_scan", float,
@@ -28,6 +33,16 @@ extern "C" PeerFunction PEER(primitives)(const char* name) {
             PRIMITIVE("segmented_reduce", float,
                       rocprim::segmented_reduce(scratch, bytes, values, values_out, u32(m - 1),
                                                 keys, keys + 1, Plus(), 3.0f, stream)),
+            PRIMITIVE("reduce_rows", float,
+                      rocprim::segmented_reduce(scratch, bytes, values, values_out, u32(n / m),
+                                                starts_of_rows(m), starts_of_rows(m) + 1, Plus(),
+                                                3.0f, stream)),
+            PRIMITIVE("scan_rows", float,
+                      rocprim::segmented_inclusive_scan(scratch, bytes, values, values_out,
+                                                        u32(n / m), starts_of_rows(m),
+                                                        starts_of_rows(m) + 1, Plus(), stream)),
+            PRIMITIVE("select_if", u32,
+                      rocprim::select(scratch, bytes, keys, keys_out, count, n, IsOdd(), stream)),
             PRIMITIVE("reduce_by_key", float,
                       rocprim::reduce_by_key(scratch, bytes, keys, values, n, keys_out, values_out,
                                              count, Plus(), Equal(), stream)),

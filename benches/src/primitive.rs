@@ -23,11 +23,17 @@ pub struct Output {
     pub keys: Buffer<u32>,
     pub values: Buffer<u32>,
     pub count: Buffer<u32>,
+    was_returned: bool,
 }
 
 impl Output {
     fn zeros(stream: &Stream, len: usize) -> Result<Self> {
-        Ok(Self { keys: stream.zeros(len)?, values: stream.zeros(len)?, count: stream.zeros(1)? })
+        Ok(Self {
+            keys: stream.zeros(len)?,
+            values: stream.zeros(len)?,
+            count: stream.zeros(1)?,
+            was_returned: false,
+        })
     }
 
     /// Keeps what a one-line call has returned. Its length stands for the count.
@@ -37,7 +43,12 @@ impl Output {
         values: Option<Buffer<u32>>,
     ) -> hipprim::Result<()> {
         let none = || keys.stream().buffer(0);
-        *self = Self { values: values.map_or_else(none, Ok)?, count: none()?, keys };
+        *self = Self {
+            values: values.map_or_else(none, Ok)?,
+            count: none()?,
+            keys,
+            was_returned: true,
+        };
         Ok(())
     }
 
@@ -96,7 +107,11 @@ impl Workload for Primitive {
         self.input.keys.stream()
     }
 
+    /// A program drops one result before it asks for the next, which can then have the same memory.
     fn restore(&mut self) -> Result<()> {
+        if self.ours.was_returned {
+            self.ours.returned(self.input.keys.stream().buffer(0)?, None)?;
+        }
         Ok(())
     }
 
@@ -158,11 +173,18 @@ pub fn random(len: usize) -> Vec<u32> {
 
 /// Offsets and values. With no length, each power of two up to 2^20 is as likely a length as any other.
 pub fn segments(each_len: Option<usize>) -> impl Fn(usize) -> Input {
-    move |len| {
-        let step = |at: usize| each_len.unwrap_or(1 << (hash(at as u64) % 21));
-        let starts =
-            std::iter::successors(Some(0), |&at| Some(at + step(at)).filter(|&next| next < len));
-        let keys: Vec<u32> = starts.chain([len]).map(|offset| offset as u32).collect();
-        Input { split: keys.len(), keys, ..values(len) }
-    }
+    move |len| segments_of(len, |at| each_len.unwrap_or(1 << (hash(at as u64) % 21)))
+}
+
+/// Offsets and values, as the rows of a graph's matrix have them: one in `n` is longer than `n`.
+pub fn power_law(len: usize) -> Input {
+    segments_of(len, |at| (1 << 16) / (1 + hash(at as u64) as usize % (1 << 16)))
+}
+
+/// `step` gives the length of the segment that starts at a position.
+fn segments_of(len: usize, step: impl Fn(usize) -> usize) -> Input {
+    let starts =
+        std::iter::successors(Some(0), |&at| Some(at + step(at)).filter(|&next| next < len));
+    let keys: Vec<u32> = starts.chain([len]).map(|offset| offset as u32).collect();
+    Input { split: keys.len(), keys, ..values(len) }
 }

@@ -53,6 +53,10 @@ fn cases(len: usize) -> Vec<Case> {
         case("select_if/u32/half", len, 1.5, half_flagged, |stream, input, output| {
             output.returned(hipprim::select_if(stream, &input.keys, IsOdd)?, None)
         }),
+        case("select_if/u32/half-by-options", len, 1.5, half_flagged, |stream, input, output| {
+            Select::new().select_if(stream, &input.keys, &mut output.keys, &mut output.count, IsOdd)
+        })
+        .by_options(),
         case("partition_if/u32/half", len, 2.0, half_flagged, |stream, input, output| {
             hipprim::partition_if(stream, &input.keys, &mut output.keys, IsOdd).map(drop)
         }),

@@ -11,11 +11,11 @@ use crate::primitive::LENGTHS;
 pub const SUITE: Suite = Suite { cases, for_tuning };
 
 fn cases() -> Vec<Case> {
-    let of_4_bytes = LENGTHS
-        .into_iter()
-        .flat_map(|len| [segments::whole(len), segments::in_segments(len), runs::cases(len)]);
+    let of_4_bytes = LENGTHS.into_iter().flat_map(|len| {
+        [segments::whole(len), segments::arg(len), segments::in_segments(len), runs::cases(len)]
+    });
     let by_key = by_key::cases::<i32, f32>("i32+f32").chain(by_key::cases::<i64, f64>("i64+f64"));
-    by_key.chain(of_4_bytes.flatten()).collect()
+    by_key.chain(of_4_bytes.flatten()).chain(segments::arg(151_936)).collect()
 }
 
 fn for_tuning(len: usize) -> Vec<Case> {
@@ -25,5 +25,13 @@ fn for_tuning(len: usize) -> Vec<Case> {
         by_key::case::<i32, f32>("i32+f32", run, whole, len),
         by_key::case::<i64, f64>("i64+f64", run, whole, len),
     ];
-    by_key.into_iter().chain(segments::whole(len)).collect()
+    let by_run = runs::cases(len)
+        .into_iter()
+        .filter(|case| case.name.starts_with("reduce_by_key/u32+f32/16/"));
+    by_key
+        .into_iter()
+        .chain(segments::whole(len))
+        .chain(segments::in_rows(256, len))
+        .chain(by_run)
+        .collect()
 }

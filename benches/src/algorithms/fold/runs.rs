@@ -26,7 +26,7 @@ const WITH_BUFFERS: [Forms; 3] = [
         "u32",
         [1.0, 2.0],
         [
-            |stream, input, Output { keys, values, count }| {
+            |stream, input, Output { keys, values, count, .. }| {
                 Runs::new().lengths(stream, &input.keys, keys, values, count)
             },
             |stream, input, output| {
@@ -40,7 +40,7 @@ const WITH_BUFFERS: [Forms; 3] = [
         "u32+f32",
         [2.0, 2.0],
         [
-            |stream, input, Output { keys, values: sums, count }| {
+            |stream, input, Output { keys, values: sums, count, .. }| {
                 let (values, sums) = (&input.values.cast::<f32>()?, &mut sums.cast_mut()?);
                 Runs::new().reduce(stream, &input.keys, values, keys, sums, count, op::Sum)
             },
@@ -77,7 +77,7 @@ pub fn cases(len: usize) -> Vec<Case> {
             case(&format!("{call}/{types}/{mean_len}{suffix}"), len, words, runs(mean_len), form)
         };
         cases.extend([1, 16, 4096].map(|mean_len| of_runs(mean_len, "", by_options).by_options()));
-        cases.push(of_runs(16, "-one-line", one_line));
+        cases.extend([1, 16, 4096].map(|mean_len| of_runs(mean_len, "-one-line", one_line)));
     }
     cases
 }

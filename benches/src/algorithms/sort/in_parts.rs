@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::iter;
 use std::rc::Rc;
 
-use hipprim::{Key, Segments, Sort, bf16, f16};
+use hipprim::{Key, SegmentedSort, Segments, bf16, f16};
 
 use super::workload::{Pairs, SortWorkload};
 use crate::cases::Case;
@@ -32,6 +32,11 @@ pub fn cases() -> Vec<Case> {
             top_k("f16", shape, 50, f16::from_f32),
             top_k("bf16", shape, 50, bf16::from_f32),
         ]);
+    }
+    for (shape, k) in
+        [([8192, 128], 8), ([65_536, 128], 8), ([16_384, 1024], 8), ([512, 32_768], 2048)]
+    {
+        cases.push(top_k("f32", shape, k, |key| key));
     }
     cases
 }
@@ -104,56 +109,70 @@ fn without_values(len: usize) -> [Case; 2] {
     [sort.with_peers(Default::default()), argsort]
 }
 
-/// Bell-shaped keys, as a model's scores are. The peer takes one row of `f32`, and leaves its result unsorted.
+/// Bell-shaped keys, as a model's scores are. The peers take one row of `f32`, or rows of 128, and leave
+/// their results unsorted.
 fn top_k<K: Key + Send>(
     key: &str,
     [rows, row_len]: [usize; 2],
     k: usize,
     convert: fn(f32) -> K,
 ) -> Case {
-    let (len, has_peer) = (rows * row_len, rows == 1 && key == "f32");
-    let name =
-        format!("{}/{key}/{k}-of-{rows}x", if has_peer { "top_k" } else { "segmented_top_k" });
-    Simple::case(&name, len, size_of::<K>(), len * size_of::<K>(), move |stream| {
-        let keys = stream.upload(&generate(len, |index| {
-            convert(Pattern::Bell.key::<f32>(index, len) / 2f32.powi(60))
-        }))?;
-        let (ours, mut indices) =
-            (Rc::new(RefCell::new(stream.zeros::<K>(rows * k)?)), stream.zeros::<u32>(rows * k)?);
-        let (mut theirs, mut their_indices) = (stream.zeros::<K>(k)?, stream.zeros::<u32>(k)?);
-        let arrays = Arrays {
-            keys_in: keys.as_ptr(),
-            keys_out: theirs.as_mut_ptr(),
-            values_out: their_indices.as_mut_ptr(),
-            len,
-            other_len: k,
-            ..Arrays::NONE
-        };
-        // SAFETY: `peers/` takes these arrays so, and the jobs own them for as long as both live.
-        let peer = if has_peer { unsafe { Peer::new(stream, "top_k", arrays)? } } else { None };
-        let result = ours.clone();
-        let agrees = move || {
-            let mut sorted = theirs.try_clone()?;
-            Sort::new().descending().keys(their_indices.stream(), &mut sorted)?;
-            same_bytes(&sorted, &result.borrow())
-        };
-        let job: Job = Box::new(move || {
-            let (stream, ours) = (keys.stream(), &mut ours.borrow_mut());
-            Ok(if has_peer {
-                hipprim::top_k(stream, &keys, ours, &mut indices)
-            } else {
-                hipprim::segmented_top_k(
-                    stream,
-                    Segments::of_len(row_len),
-                    &keys,
-                    ours,
-                    &mut indices,
-                )
-            }?)
-        });
-        Ok((
-            job,
-            peer.map(|mut peer| -> Rival { (Box::new(move || peer.run()), Box::new(agrees)) }),
-        ))
-    })
+    let (len, call) = (rows * row_len, if rows == 1 { "top_k" } else { "segmented_top_k" });
+    let peer_name =
+        if rows == 1 { format!("top_k {key}") } else { format!("top_k {key} {k} of {row_len}") };
+    let peer_names = [peer_name.clone(), String::new()];
+    Simple::case(
+        &format!("{call}/{key}/{k}-of-{rows}x"),
+        len,
+        size_of::<K>(),
+        len * size_of::<K>(),
+        move |stream| {
+            let keys = stream.upload(&generate(len, |index| {
+                convert(Pattern::Bell.key::<f32>(index, len) / 2f32.powi(60))
+            }))?;
+            let outputs =
+                || anyhow::Ok((stream.zeros::<K>(rows * k)?, stream.zeros::<u32>(rows * k)?));
+            let ((ours, mut indices), (mut theirs, mut their_indices)) = (outputs()?, outputs()?);
+            let arrays = Arrays {
+                keys_in: keys.as_ptr(),
+                keys_out: theirs.as_mut_ptr(),
+                values_out: their_indices.as_mut_ptr(),
+                len,
+                other_len: k,
+                ..Arrays::NONE
+            };
+            // SAFETY: `peers/` takes these arrays so, and the jobs own them for as long as both live.
+            let peer = unsafe { Peer::new(stream, &peer_name, arrays)? };
+            let ours = Rc::new(RefCell::new(ours));
+            let result = ours.clone();
+            let agrees = move || {
+                let (mut sorted, rows) = (theirs.try_clone()?, Segments::of_len(k));
+                SegmentedSort::new().descending().keys(
+                    their_indices.stream(),
+                    rows,
+                    &mut sorted,
+                )?;
+                same_bytes(&sorted, &result.borrow())
+            };
+            let job: Job = Box::new(move || {
+                let (stream, ours) = (keys.stream(), &mut ours.borrow_mut());
+                Ok(if rows == 1 {
+                    hipprim::top_k(stream, &keys, ours, &mut indices)
+                } else {
+                    hipprim::segmented_top_k(
+                        stream,
+                        Segments::of_len(row_len),
+                        &keys,
+                        ours,
+                        &mut indices,
+                    )
+                }?)
+            });
+            Ok((
+                job,
+                peer.map(|mut peer| -> Rival { (Box::new(move || peer.run()), Box::new(agrees)) }),
+            ))
+        },
+    )
+    .with_peers(peer_names)
 }
