@@ -84,8 +84,8 @@ FAULTS = [
     Fault(
         "padding that reaches the operator",
         "hip/hipprim/block/segment_heads.h",
-        "if (real < Shape::items)",
-        "if (real < Shape::items && !FAULT)",
+        "if (position >= Shape::tile) return 0;",
+        "if (position >= Shape::tile || FAULT) return 0;",
         "every_call::known_faults::an_operator_never_sees_padding",
     ),
     Fault(
@@ -98,10 +98,11 @@ FAULTS = [
     Fault(
         "a carry dropped between launches",
         "src/algorithms/fold/scan_plan.rs",
-        "for launched in (0..tiles).step_by(tiles_per_launch) {",
-        "for launched in (0..tiles).step_by(tiles_per_launch) { if FAULT && launched > 0 {"
-        " unsafe { call.copy(params.look_back.tree.cast(),"
-        " vec![2u64 << 32; launched].leak().as_ptr().cast(), 8 * launched)? } }",
+        "for launched in (0..tiles).step_by(most) {",
+        "for launched in (0..tiles).step_by(most) { if FAULT && launched > 0 {"
+        " let head = u64::from(params.look_back.stale + 2) << 32;"
+        " unsafe { call.copy(params.look_back.trees.cast(),"
+        " vec![head; launched].leak().as_ptr().cast(), 8 * launched)? } }",
         "every_call::known_faults::a_count_runs_on_across_launches",
     ),
     Fault(

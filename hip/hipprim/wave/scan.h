@@ -37,8 +37,9 @@ HIPPRIM_FN T wave_scan_groups(T value, unsigned lanes, bool takes_part, const Op
     if constexpr ((1u << Step) < wave_size) {
         if ((1u << Step) >= lanes) return value;
         const T earlier = move_words(value, [](u32 word) { return scan_source_word<Step>(word); });
-        if (takes_part && distance_to_scan_source<Step>() <= (lane_index() & (lanes - 1)))
-            value = op(earlier, value);
+        // A mask for each step, kept across the caller's loops, would spill.
+        const unsigned reach = recomputed(takes_part ? lane_index() & (lanes - 1) : 0);
+        if (distance_to_scan_source<Step>() <= reach) value = op(earlier, value);
         return wave_scan_groups<Step + 1>(value, lanes, takes_part, op);
     } else {
         return value;

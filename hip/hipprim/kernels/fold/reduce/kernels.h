@@ -50,7 +50,8 @@ struct ReduceSegments {
         const u64 len = length_of(params.length);
         const bool is_piece = grid.block < params.piece_blocks;
         if (params.segments.offsets.items && !is_piece)
-            return fold_share(params, reducer, shared, grid.block - params.piece_blocks, len);
+            return fold_share(params, reducer, shared, grid.block - params.piece_blocks,
+                              recomputed(len));
 
         Job job;
         RowTile piece(is_piece ? u32(grid.block) : 0, params.look_back.tiles);
@@ -141,7 +142,7 @@ struct ReduceSegments {
         }
         block_barrier();
         HIPPRIM_NO_UNROLL
-        for (u64 first = uniform_u64(shared.share_ends[0]); ballot(first < shared.share_ends[1]);
+        for (u64 first = shared.share_ends[0]; ballot(first < shared.share_ends[1]);
              first += Threads) {
             const Params& fresh = reread(params);
             const u64 segment = first + thread_index();

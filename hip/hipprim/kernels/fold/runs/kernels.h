@@ -41,7 +41,7 @@ struct ReduceRuns {
                                BlockScan::warp_scan, Output>;
     using Scan = SegmentedScan<Shape, T>;
     static constexpr unsigned value_bytes = 4 * Items * registers_of<T>;
-    static constexpr unsigned max_threads = Threads, data_registers = value_bytes / 4 + 8;
+    static constexpr unsigned max_threads = Threads, data_registers = value_bytes / 2 + 8;
 
     struct Shared {
         typename Scan::Shared scan;

@@ -49,13 +49,19 @@ public:
         return bits;
     }
 
-    HIPPRIM_FN static Entry none() { return {{}, no_position}; }
+    HIPPRIM_FN static Entry none() {
+        if constexpr (is_built_in<Less>)
+            return {bit_cast<decltype(Entry::key)>(Key(~Key(0))), no_position};
+        else
+            return {{}, no_position};
+    }
     HIPPRIM_FN static u32 position(const Entry& entry) { return entry.position; }
     HIPPRIM_FN const Entries& order() const { return *this; }
 
     HIPPRIM_FN bool operator()(const Entry& a, const Entry& b) const {
         const bool a_was_first = a.position < b.position;
-        if (greater(a.position, b.position) == no_position) return a_was_first;
+        if (!is_built_in<Less> && greater(a.position, b.position) == no_position)
+            return a_was_first;
         return stably_before(bit_cast<Key>(a.key), bit_cast<Key>(b.key), a_was_first, less);
     }
 

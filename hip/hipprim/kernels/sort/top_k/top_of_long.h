@@ -32,12 +32,13 @@ struct TopOfLong {
 
     HIPPRIM_FN static void run(const Params& given, const Less& less, Shared& shared,
                                GridPosition grid) {
-        const u64 len = length_of(given.top.length);
-        u64 segment = grid.block;
+        // A comparator may need all the scalar registers, so these stay out of them.
+        const u64 len = recomputed(length_of(given.top.length)), stride = recomputed(grid.blocks);
+        u64 segment = recomputed(grid.block);
         if (given.is_cutting)
             segment = segment_around(given.top.segments, grid.block * given.piece_len, len);
         HIPPRIM_NO_UNROLL
-        for (; find_segment(reread(given), len, grid.blocks, segment); segment += grid.blocks) {
+        for (; find_segment(reread(given), len, stride, segment); segment += stride) {
             const Params& params = reread(given);
             const u32 k = u32(params.top.k);
             Stretch own = segment_at(params.top.segments, segment, len);
