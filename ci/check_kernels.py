@@ -27,7 +27,17 @@ def matching(kernel: Kernel, pattern: str) -> list[str]:
     return [line for line in kernel.instructions if re.search(pattern, line)]
 
 
+def stale_conditions(kernel: Kernel) -> Iterator[str]:
+    """Clang 21 can drop the `s_and` before a branch, though a later select needs its condition."""
+    ignored = r"(?!s_|v_cmp)|s_(mov|mul|load|wait|nop|delay|clause)"
+    lines = [line for line in kernel.instructions if not re.match(ignored, line)]
+    for before, branch, after in zip(lines, lines[1:], lines[2:], strict=False):
+        if re.match("v_cmp.*64.* vcc.*;s_cbranch_vcc.*;s_cselect", f"{before};{branch};{after}"):
+            yield f"`{after}` reads a condition that `{before}` has not set"
+
+
 def hazards(kernel: Kernel) -> Iterator[str]:
+    yield from stale_conditions(kernel)
     if kernel.metadata["wavefront_size"] != (32 if is_rdna(kernel) else 64):
         yield "its wave size is not the one that the source assumes"
     if matching(kernel, r"buffer_wb|global_wb|buffer_invl2|buffer_inv sc1|gl1_inv|_inv .*_DEV"):
@@ -35,7 +45,7 @@ def hazards(kernel: Kernel) -> Iterator[str]:
     for line in matching(kernel, r"row_bcast|wave_(sh|ro)"):
         if is_rdna(kernel) or not re.search(r"bcast:15 row_mask:0xa|bcast:31 row_mask:0xc", line):
             yield f"`{line}` lacks its row mask, or does not exist here"
-    if re.search("ScanByKey|ReduceSegments|ReduceRuns|Compact|ListTies", kernel.name):
+    if re.search("ScanByKey|ReduceSegments|ReduceRuns|Compact|ListTies|StringOffsets", kernel.name):
         yield from look_back_hazards(kernel)
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 CRATES = ["src", "build/config/src", "benches/src"]
-FAMILIES = ["shared", "map", "select", "search", "fold", "sort", "runtime"]
+FAMILIES = ["shared", "map", "select", "search", "fold", "sort", "compound", "runtime"]
 HEADER_LAYERS = ["platform", "thread", "wave", "block", "grid", *(f"kernels/{f}" for f in FAMILIES)]
 
 Module = tuple[str, ...]

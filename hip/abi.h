@@ -38,6 +38,21 @@ typedef struct hipprim_faults {
 
 // ---- Launching ----
 
+enum { HIPPRIM_MOST_ARGUMENTS = 12 };
+
+// What a map gets one of its parameters from.
+typedef struct hipprim_argument {
+    const void* items;  // null stands for each item's position
+    uint64_t number;    // a table's length, or one more than the first bit of a column of bits
+} hipprim_argument;
+
+// A map over columns, which a kernel computes as it loads.
+typedef struct hipprim_input {
+    hipprim_argument arguments[HIPPRIM_MOST_ARGUMENTS];
+    const void* map;  // its state
+    hipprim_faults faults;
+} hipprim_input;
+
 // A simulated GPU thread of the host back end.
 typedef struct hipprim_host_thread {
     uint64_t block;
@@ -54,10 +69,11 @@ typedef struct hipprim_launch {
     void* stream;
     uint64_t blocks;
     uint32_t threads;
-    const void* params;     // the kernel's own struct
-    const void* functor;    // the state of its comparator, operator or equality
-    const void* extra;      // more of the functor, such as an initial value
-    hipprim_faults faults;  // the functor's
+    const void* params;          // the kernel's own struct
+    const void* functor;         // the state of its comparator, operator or equality
+    const void* extra;           // more of the functor, such as an initial value
+    hipprim_faults faults;       // the functor's
+    const hipprim_input* input;  // null unless the kernel reads a map
     // Host back end only: runs `body` once for each thread of the grid.
     int (*run_on_host)(const struct hipprim_launch* launch,
                        void (*body)(const struct hipprim_launch*, const hipprim_host_thread*),

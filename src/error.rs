@@ -144,6 +144,28 @@ pub enum Error {
     #[non_exhaustive]
     InvalidSegments { problem: &'static str },
 
+    /// A map or a bitmap that a call cannot read.
+    #[error("bad input: {problem}")]
+    #[non_exhaustive]
+    InvalidInput { problem: &'static str },
+
+    /// A map would look things up in memory that the call writes.
+    #[error("a table of the map overlaps `{name}`, which this call writes; give the map a copy")]
+    #[non_exhaustive]
+    TableOverlapsOutput { name: &'static str },
+
+    /// An output's length does not follow from that of the input as it must.
+    #[error("`{name}` has {len} items, but needs {needed}; give it {rule}")]
+    #[non_exhaustive]
+    WrongOutputLength { name: &'static str, len: usize, needed: usize, rule: &'static str },
+
+    /// A reduction by index or a histogram was given 2^32 bins or more.
+    #[error(
+        "there are {bins} bins, but the limit is 2^32 - 1; sort by index and use `reduce_by_key`"
+    )]
+    #[non_exhaustive]
+    TooManyBins { bins: usize },
+
     /// A call cannot take items of this size.
     #[error(
         "`{name}` has items of {bytes} bytes, but this call takes at most {most}; work on their indices"
@@ -158,9 +180,9 @@ pub enum Error {
     #[non_exhaustive]
     BadCast { bytes: usize, address: usize, to: &'static str },
 
-    /// A gather or a scatter met an index that is negative, or past the end of its array.
+    /// A call met an index that is negative, or past the end of its array.
     #[error(
-        "`{call}` found that `{name}[{position}]` is {index}, which is out of range for {len} items; correct it, or allow it with `Gather::or` or `Scatter::skip_out_of_range`"
+        "`{call}` found that `{name}[{position}]` is {index}, which is out of range for {len} items; correct it, or allow it with `Gather::or` or `skip_out_of_range`"
     )]
     #[non_exhaustive]
     IndexOutOfRange {
@@ -186,7 +208,7 @@ pub enum Error {
 
     /// A call had more results than its output holds. The count that it left is the true one.
     #[error(
-        "`{call}` found {needed} results, but `{name}` holds {len}; give it a longer output, or keep only the first with `truncate()`"
+        "`{call}` found {needed} results, but `{name}` holds {len}; give it a longer output, or keep only the first with `truncate()` where the call has it"
     )]
     #[non_exhaustive]
     OutputTooShort { call: &'static str, name: &'static str, len: usize, needed: usize },

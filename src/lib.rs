@@ -35,6 +35,7 @@ pub use hipprim_config::arch::{Arch, Backend, UnknownArch};
 pub use hipprim_config::check::ConfigError;
 pub use hipprim_macros::{SortKey, functors};
 
+pub use algorithms::compound::*;
 pub use algorithms::fold::*;
 pub use algorithms::map::*;
 pub use algorithms::search::*;
@@ -50,9 +51,15 @@ pub use runtime::slice::DeviceSlice;
 pub use runtime::stream::Stream;
 pub use runtime::view::{View, ViewMut};
 pub use sys::kernels::{built_archs, tuning_timed_on};
+pub use types::argument::{
+    Argument, Arguments, BitFlags, Positions, Table, bit_flags, positions, table,
+};
 pub use types::column::Column;
-pub use types::functor::{Comparator, Equality, Functor, Map, Operator, Predicate, ZipMap};
-pub use types::index::Index;
+pub use types::functor::{
+    ColumnMap, Comparator, Equality, Functor, Map, MapsInto, Operator, Predicate, ZipMap,
+};
+pub use types::index::{BinIndex, Index};
+pub use types::input::{Flags, Input, Mapped, flags_of, map};
 pub use types::key::Key;
 pub use types::op;
 pub use types::order::Order;

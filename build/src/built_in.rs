@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::kernel_set::KernelSet;
 use crate::library::Library;
 use crate::toolchain::Toolchain;
-use crate::{cargo, gpus, targets};
+use crate::{cargo, gpus, operators, targets};
 
 /// Builds the kernels for `backends`, and writes `kernels.rs` into `OUT_DIR`.
 pub fn build_library(backends: &[Backend], with_candidates: bool) -> Result<()> {
@@ -84,16 +84,11 @@ fn groups(with_candidates: bool) -> Vec<Vec<KernelSet>> {
             fallible_name: None,
             with_candidates: with_candidates && is_tuned,
         };
-    let operator = |constant: &str, value: &Type, functor: &str| {
-        let is_tuned = functor == "Sum" && value.name.starts_with('f');
-        let constant = format!("{constant}_{}", value.name.to_uppercase());
-        let mut set = set(constant, Role::Operator, functor, value, is_tuned);
-        set.functor.own_fold_bytes = match (functor, value.name.as_str()) {
-            ("Sum" | "Product", "f16" | "bf16") => Some(4),
-            ("Sum", "f32" | "f64") => Some(value.bytes),
-            _ => None,
-        };
-        set
+    let operator = |constant: &str, name: &str, of: &str| KernelSet {
+        constant: format!("{constant}_{}", of.to_uppercase()),
+        functor: operators::operator(name, of).expect("each is built for types that it takes"),
+        fallible_name: (name == "WideSum" && of.starts_with('u')).then(|| name.to_owned()),
+        with_candidates: with_candidates && name == "Sum" && of.starts_with('f'),
     };
 
     let mut groups = Vec::new();
@@ -112,36 +107,16 @@ fn groups(with_candidates: bool) -> Vec<Vec<KernelSet>> {
             groups.push(order('F', &format!("FloatOrder<u{bits}>")));
         }
     }
-    for value in [number("f32", 32), number("f64", 64), number("f16", 16), number("bf16", 16)] {
-        groups.push(vec![
-            operator("SUM", &value, "Sum"),
-            operator("PRODUCT", &value, "Product"),
-            operator("EXTREME", &value, &format!("FloatExtreme<{}>", value.name)),
-        ]);
+    for of in ["f32", "f64", "f16", "bf16", "u8", "u16", "u32", "u64"] {
+        let kinds =
+            [("SUM", "Sum"), ("PRODUCT", "Product"), ("EXTREME", "Min"), ("BITWISE", "And")];
+        let taken = kinds.iter().filter(|(_, name)| operators::operator(name, of).is_some());
+        groups.push(taken.map(|(constant, name)| operator(constant, name, of)).collect());
     }
-    for value in [8, 16, 32, 64].map(unsigned) {
-        groups.push(vec![
-            operator("SUM", &value, "Sum"),
-            operator("PRODUCT", &value, "Product"),
-            operator("EXTREME", &value, &format!("IntegerExtreme<{}>", value.name)),
-            operator("BITWISE", &value, &format!("Bitwise<{}>", value.name)),
-        ]);
+    for types in [&["u8", "u16", "u32", "u64"][..], &["f16", "bf16", "f32"]] {
+        groups.push(types.iter().map(|of| operator("WIDE_SUM", "WideSum", of)).collect());
     }
-    let checked_sum = |value: Type| {
-        let mut sum = operator("WIDE_SUM", &value, &format!("CheckedSum<{}>", value.name));
-        sum.functor.operand = unsigned(64);
-        sum.functor.own_fold_bytes = (value.bytes == 8).then_some(16);
-        KernelSet { fallible_name: Some("WideSum".into()), ..sum }
-    };
-    groups.push([8, 16, 32, 64].map(unsigned).map(checked_sum).into());
-    let widened = |(name, bits): (&str, usize)| {
-        let mut sum = operator("WIDE_SUM", &number(name, bits), "Sum");
-        sum.functor.operand = number(&format!("f{}", 2 * bits), 2 * bits);
-        sum.functor.own_fold_bytes = Some(sum.functor.operand.bytes);
-        KernelSet { with_candidates: false, ..sum }
-    };
-    groups.push([("f16", 16), ("bf16", 16), ("f32", 32)].map(widened).into());
-    groups.push(vec![operator("SUM", &unsigned(128), "Sum")]);
+    groups.push(vec![operator("SUM", "Sum", "u128")]);
     let string_key = number("hipprim_string_key", 128);
     let mut strings =
         set("ORDER_STRINGS".into(), Role::Comparator, "StringOrder", &string_key, false);

@@ -4,12 +4,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::functor::{Functor, Measures};
+use crate::functor::{Functor, Measures, Parameter};
 use crate::header::Header;
 use crate::library::Library;
 use crate::toolchain::Toolchain;
 use crate::twins::{self, Measure};
-use crate::{cargo, probe};
+use crate::{cargo, pairing, probe};
 
 /// Returns the Rust that makes the functors usable. `header` is relative to the crate's root.
 pub(crate) fn build(
@@ -17,6 +17,7 @@ pub(crate) fn build(
     functors: &[Functor],
     tuning_files: &[PathBuf],
 ) -> Result<String> {
+    functors.iter().try_for_each(Functor::check_parameters)?;
     let include = cargo::dependency_include()?;
     let toolchains = Toolchain::of_dependency()?;
     let path = Path::new(&cargo::given("CARGO_MANIFEST_DIR")?).join(header);
@@ -38,8 +39,15 @@ pub(crate) fn build(
         headers.push(header);
     }
 
-    let sets =
-        functors.iter().enumerate().map(|(index, functor)| functor.kernel_set(index, &measures));
+    let (paired, paired_impls): (Vec<_>, String) = pairing::all(functors, &measures)?
+        .into_iter()
+        .map(|own| (Ok(own.set), own.rust_impl))
+        .unzip();
+    let sets = functors
+        .iter()
+        .enumerate()
+        .map(|(index, functor)| functor.kernel_set(index, &measures))
+        .chain(paired);
     // Each object costs seconds to start, which is far more than a functor with one kernel takes.
     let (light, heavy): (Vec<_>, Vec<_>) = sets
         .collect::<Result<Vec<_>>>()?
@@ -61,16 +69,15 @@ pub(crate) fn build(
     let checks: String =
         measures.iter().map(|(name, measure)| measure.twin_check(&name.rust, header)).collect();
     let impls: String =
-        functors.iter().enumerate().map(|(index, functor)| functor.rust_impl(index)).collect();
+        functors.iter().enumerate().map(|(index, functor)| functor.rust_impls(index)).collect();
     Ok(format!(
-        "mod __hipprim {{\nuse ::hipprim::__private::*;\n\n{declarations}}}\n\n{checks}\n{impls}"
+        "mod __hipprim {{\nuse ::hipprim::__private::*;\n\n{declarations}}}\n\n{checks}\n{impls}{paired_impls}"
     ))
 }
 
 /// C++ for the functor's lossy parameters, and then the measures of its types.
 fn questions(functor: &Functor) -> Vec<String> {
-    let operands =
-        Vec::from_iter(functor.operands().into_iter().map(|operand| operand.cpp.as_str()));
+    let operands = Vec::from_iter(functor.operands().iter().map(Parameter::in_cpp));
     let measures = functor.types().flat_map(|name| Measure::expressions(&name.cpp));
     twins::lossy_parameters(&functor.name.cpp, &operands).into_iter().chain(measures).collect()
 }
@@ -84,7 +91,7 @@ fn check<'a>(
 ) -> Result<()> {
     let mut next = || facts.next().expect("there is a fact for each question");
     for operand in functor.operands() {
-        twins::check_parameters(&functor.name.rust, &operand.rust, next())?;
+        twins::check_parameters(&functor.name.rust, &operand.item.rust, next())?;
     }
     for name in functor.types() {
         let measure = Measure { size: next(), align: next() };

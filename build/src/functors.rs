@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use hipprim_config::description::Role;
 
 use crate::error::{Error, Result};
-use crate::functor::Functor;
+use crate::functor::{Functor, Parameter};
 use crate::rust::{self, Refusal, Translation};
 use crate::{cargo, functor_library};
 
@@ -77,12 +77,31 @@ impl Functors {
 
     /// For `zip_transform`: `Output functor(A a, B b)`.
     pub fn zip_map(self, functor: &str, a: &str, b: &str, output: &str) -> Self {
-        self.with(Role::ZipMap, functor, &[a, b], Some(output))
+        self.with(Role::Map, functor, &[a, b], Some(output))
     }
 
     /// For `select_if` and `partition_if`: `bool functor(Item item)` says whether to keep it.
     pub fn predicate(self, functor: &str, item: &str) -> Self {
         self.with(Role::Predicate, functor, &[item], None)
+    }
+
+    /// For `hipprim::map`: `Output functor(...)`, with up to 12 parameters. One that is named like `&[f32]` is a
+    /// table, which the C++ takes as a `hipprim::Table<f32>`. `into` names the operators and calls that may
+    /// read the results.
+    pub fn column_map(
+        self,
+        functor: &str,
+        parameters: &[&str],
+        output: &str,
+        into: &[&str],
+    ) -> Self {
+        self.with(Role::Map, functor, parameters, Some(output)).read_by(into)
+    }
+
+    /// For `hipprim::flags_of`: `bool functor(...)`, with parameters and `into` as for
+    /// [`column_map`](Self::column_map).
+    pub fn column_predicate(self, functor: &str, parameters: &[&str], into: &[&str]) -> Self {
+        self.with(Role::Predicate, functor, parameters, None).read_by(into)
     }
 
     /// A tuning file for these kernels alone. `HIPPRIM_TUNING` still has the last word.
@@ -92,14 +111,26 @@ impl Functors {
     }
 
     fn with(mut self, role: Role, name: &str, items: &[&str], output: Option<&str>) -> Self {
-        let items = items.iter().map(|&item| item.into()).collect();
+        let parameter = |&name: &&str| {
+            let table = name.strip_prefix("&[").and_then(|rest| rest.strip_suffix(']'));
+            Parameter { item: table.unwrap_or(name).into(), is_table: table.is_some() }
+        };
         self.functors.push(Functor {
             role,
             is_rust: false,
             name: name.into(),
-            items,
+            parameters: items.iter().map(parameter).collect(),
             output: output.map(Into::into),
+            into: Vec::new(),
         });
+        self
+    }
+
+    /// Gives the last functor its `into`.
+    fn read_by(mut self, into: &[&str]) -> Self {
+        if let Some(last) = self.functors.last_mut() {
+            last.into = into.iter().map(|&reader| reader.to_owned()).collect();
+        }
         self
     }
 

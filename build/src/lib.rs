@@ -17,6 +17,8 @@ mod library;
 mod locate;
 #[cfg(test)]
 mod mock;
+mod operators;
+mod pairing;
 mod preprocessed;
 mod probe;
 mod runtime_library;
@@ -37,6 +39,7 @@ pub mod internal {
     pub use crate::built_in::build_library;
     pub use crate::rust::modules::variable_for;
     pub use crate::rust::signatures::KINDS;
+    pub use crate::rust::unit_structs::add_unit_structs;
     pub use crate::toolchain::Toolchain;
     pub use hipprim_config::arch::Backend;
 }

@@ -33,17 +33,13 @@ pub(crate) fn kernel_set(set: &KernelSet, kernels: &[Kernel]) -> String {
         .iter()
         .map(|kernel| format!("    fn {}(launch: *const Launch) -> i32;\n", kernel.symbol))
         .collect();
-    let entries: String =
-        kernels.iter().map(|kernel| entry(kernel, fallible_name.as_deref())).collect();
+    let entries: String = kernels.iter().map(entry).collect();
     format!(
-        "unsafe extern \"C\" {{\n{declarations}}}\npub(crate) const {constant}: &KernelSet = &KernelSet {{ tables: &TABLES, kernels: &[\n{entries}] }};\n\n"
+        "unsafe extern \"C\" {{\n{declarations}}}\npub(crate) const {constant}: &KernelSet = &KernelSet {{ fallible_name: {fallible_name:?}, tables: &TABLES, kernels: &[\n{entries}] }};\n\n"
     )
 }
 
-fn entry(Kernel { symbol, instance, archs, .. }: &Kernel, functor: Option<&str>) -> String {
+fn entry(Kernel { symbol, instance, archs, .. }: &Kernel) -> String {
     let archs: Vec<&str> = archs.iter().map(|arch| arch.name()).collect();
-    format!(
-        "    Kernel {{ shape: {:?}, archs: &{archs:?}, fallible_functor: {functor:?}, launch: {symbol} }},\n",
-        instance.shape
-    )
+    format!("    Kernel {{ shape: {:?}, archs: &{archs:?}, launch: {symbol} }},\n", instance.shape)
 }

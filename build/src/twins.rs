@@ -45,16 +45,15 @@ pub(crate) fn check_state(functor: &str, state_bytes: usize, init_bytes: usize) 
 }
 
 /// For each operand, C++ for the code of its parameter's type if that cannot hold it, or else 0.
-pub(crate) fn lossy_parameters(functor: &str, operands: &[&str]) -> Vec<String> {
-    let ask = |operand: &str, position: String| {
-        format!("hipprim::probe::lossy_parameter<{functor}, {operand}, hipprim::probe::{position}>")
+pub(crate) fn lossy_parameters(functor: &str, operands: &[String]) -> Vec<String> {
+    let ask = |(place, operand)| {
+        let [before, after] = [&operands[..place], &operands[place + 1..]]
+            .map(|others| format!("hipprim::probe::Operands<{}>", others.join(", ")));
+        format!(
+            "hipprim::probe::lossy_parameter<{functor}, {operand}, hipprim::probe::Between<{before}, {after}>>"
+        )
     };
-    match *operands {
-        [first, second] => {
-            vec![ask(first, format!("Before<{second}>")), ask(second, format!("After<{first}>"))]
-        }
-        _ => operands.iter().map(|sole| ask(sole, "Sole".into())).collect(),
-    }
+    operands.iter().enumerate().map(ask).collect()
 }
 
 /// `code` is a value of [`lossy_parameters`]: a letter, and the bits above it.

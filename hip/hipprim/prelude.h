@@ -3,6 +3,7 @@
 #pragma once
 
 #include "hipprim/probe.h"
+#include "hipprim/thread/mapped.h"
 #include "hipprim/thread/operators.h"
 #include "hipprim/thread/orders.h"
 #include "hipprim/thread/pipeline_state.h"

@@ -42,26 +42,21 @@ struct Only {
 template <class T>
 HIPPRIM_FN T& some();
 
-// The parameter that is being asked about, and the call's other operand.
-struct Sole {};
-template <class Second>
-struct Before {};
-template <class First>
-struct After {};
+// The parameter that is being asked about lies between the call's other operands.
+template <class...>
+struct Operands {};
+template <class Before, class After>
+struct Between {};
+
+template <class Functor, class T, class... Before, class... After>
+HIPPRIM_FN auto tries(Between<Operands<Before...>, Operands<After...>>*)
+    -> decltype(void(some<Functor>()(some<Before>()..., {some<Only<T>>()}, some<After>()...)));
 
 template <class Functor, class T, class Position, class = void>
 constexpr bool takes = false;
 
-template <class Functor, class T>
-constexpr bool takes<Functor, T, Sole, decltype(void(some<Functor>()({some<Only<T>>()})))> = true;
-
-template <class Functor, class T, class Second>
-constexpr bool takes<Functor, T, Before<Second>,
-                     decltype(void(some<Functor>()({some<Only<T>>()}, some<Second>())))> = true;
-
-template <class Functor, class T, class First>
-constexpr bool takes<Functor, T, After<First>,
-                     decltype(void(some<Functor>()(some<First>(), {some<Only<T>>()})))> = true;
+template <class Functor, class T, class Position>
+constexpr bool takes<Functor, T, Position, decltype(tries<Functor, T>((Position*)nullptr))> = true;
 
 // The first letter of the type's Rust name, and its bits above that.
 template <class T>

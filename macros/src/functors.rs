@@ -2,7 +2,7 @@
 
 use std::{env, fs};
 
-use hipprim_build::internal::{KINDS, variable_for};
+use hipprim_build::internal::{KINDS, add_unit_structs, variable_for};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
@@ -15,6 +15,7 @@ pub(crate) fn expand(tokens: TokenStream) -> Result<TokenStream> {
     else {
         return Err(Error::new(module.ident.span(), "write the module's items here, in braces"));
     };
+    add_unit_structs(items);
     for item in items.iter_mut() {
         match item {
             Item::Struct(item) => make_plain(item)?,
@@ -26,8 +27,10 @@ pub(crate) fn expand(tokens: TokenStream) -> Result<TokenStream> {
     let added = from_build_script(&variable_for(&body.stream()))
         .map_err(|problem| Error::new(module.ident.span(), problem));
     items.push(Item::Verbatim(added.unwrap_or_else(Error::into_compile_error)));
-    // The language has no iterators, which clippy would ask for.
-    module.attrs.push(parse_quote!(#[allow(clippy::needless_range_loop)]));
+    // The language has no iterators, which clippy would ask for, and a map has a parameter for each column.
+    module
+        .attrs
+        .push(parse_quote!(#[allow(clippy::needless_range_loop, clippy::too_many_arguments)]));
     Ok(module.into_token_stream())
 }
 

@@ -1,4 +1,4 @@
-//! The five families of calls. Each uses only those listed before it, and only through their `mod.rs`.
+//! The six families of calls. Each uses only those listed before it, and only through their `mod.rs`.
 
 pub(crate) mod map;
 
@@ -9,3 +9,5 @@ pub(crate) mod search;
 pub(crate) mod fold;
 
 pub(crate) mod sort;
+
+pub(crate) mod compound;

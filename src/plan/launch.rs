@@ -9,9 +9,9 @@ use hipprim_config::shape::{Shape, Tiled};
 use super::configs::Configs;
 use crate::error::Result;
 use crate::runtime::call::Call;
-use crate::sys::abi::{HIPPRIM_UNTILED_THREADS, hipprim_faults, hipprim_launch};
+use crate::sys::abi::{HIPPRIM_UNTILED_THREADS, hipprim_faults, hipprim_input, hipprim_launch};
 use crate::sys::kernels::Kernel;
-use crate::types::binding::Binding;
+use crate::types::binding::{Binding, Fused};
 
 /// The block size of the kernels that have no tile of their own.
 pub(crate) const UNTILED_THREADS: usize = HIPPRIM_UNTILED_THREADS as usize;
@@ -21,7 +21,7 @@ pub(crate) const NO_FAULTS: hipprim_faults =
     hipprim_faults { claim: ptr::null_mut(), words: ptr::null_mut(), site: 0 };
 
 impl Call<'_> {
-    /// `functors` are the launch's `functor` and `extra`.
+    /// Launches one of `functor`'s kernels. `extra` is more of its state, such as an `init`.
     ///
     /// # Safety
     ///
@@ -33,19 +33,28 @@ impl Call<'_> {
         blocks: usize,
         threads: u32,
         params: &P,
-        functors: [*const c_void; 2],
+        (functor, extra): (&Binding, *const c_void),
     ) -> Result<()> {
         if blocks == 0 {
             return Ok(());
         }
+        let faults_of = |own: &Binding| {
+            own.kernels.fallible_name.map_or(NO_FAULTS, |name| self.faults_of(name))
+        };
+        let input = functor.input.map(|Fused { map, arguments }| hipprim_input {
+            arguments: *arguments,
+            map: map.state_pointer(),
+            faults: faults_of(map),
+        });
         let launch = hipprim_launch {
             stream: self.raw_stream(),
             blocks: blocks as u64,
             threads,
             params: ptr::from_ref(params).cast(),
-            functor: functors[0],
-            extra: functors[1],
-            faults: kernel.fallible_functor.map_or(NO_FAULTS, |name| self.faults_of(name)),
+            functor: functor.state_pointer(),
+            extra,
+            faults: faults_of(functor),
+            input: input.as_ref().map_or(ptr::null(), ptr::from_ref),
             #[cfg(feature = "host")]
             run_on_host: Some(crate::sys::host::run_grid),
             #[cfg(not(feature = "host"))]
@@ -85,10 +94,9 @@ impl Call<'_> {
         params: &P,
     ) -> Result<()> {
         let kernel = functor.kernels.find(shape, self.device().arch())?;
-        let functors =
-            [functor.state_pointer(), init.map_or(ptr::null(), |init| init.as_ptr().cast())];
+        let init = init.map_or(ptr::null(), |init| init.as_ptr().cast());
         // SAFETY: passed on to the caller.
-        unsafe { self.launch(kernel, blocks, threads as u32, params, functors) }
+        unsafe { self.launch(kernel, blocks, threads as u32, params, (functor, init)) }
     }
 
     /// Launches a kernel whose shape begins with its threads and their items, with a block for each

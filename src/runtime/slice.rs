@@ -52,6 +52,12 @@ impl Span {
         self.len * self.item_bytes
     }
 
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        let [own, others] =
+            [self, other].map(|span| span.address.addr()..span.address.addr() + span.bytes());
+        own.start.max(others.start) < own.end.min(others.end)
+    }
+
     pub(super) fn expose(&self) {
         self.is_exposed.iter().for_each(|flag| flag.store(true, Ordering::Relaxed));
     }

@@ -20,6 +20,21 @@ pub struct hipprim_faults {
     pub words: *mut u64,
     pub site: u32,
 }
+pub const HIPPRIM_MOST_ARGUMENTS: _bindgen_ty_2 = 12;
+pub type _bindgen_ty_2 = ::std::os::raw::c_uint;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_argument {
+    pub items: *const ::std::os::raw::c_void,
+    pub number: u64,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_input {
+    pub arguments: [hipprim_argument; 12usize],
+    pub map: *const ::std::os::raw::c_void,
+    pub faults: hipprim_faults,
+}
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_host_thread {
@@ -46,6 +61,7 @@ pub struct hipprim_launch {
     pub functor: *const ::std::os::raw::c_void,
     pub extra: *const ::std::os::raw::c_void,
     pub faults: hipprim_faults,
+    pub input: *const hipprim_input,
     pub run_on_host: ::std::option::Option<
         unsafe extern "C" fn(
             launch: *const hipprim_launch,
@@ -57,11 +73,11 @@ pub struct hipprim_launch {
         ) -> ::std::os::raw::c_int,
     >,
 }
-pub const HIPPRIM_LOOK_BACK_RADIX: _bindgen_ty_2 = 32;
-pub const HIPPRIM_LOOK_BACK_LEVELS: _bindgen_ty_2 = 7;
-pub const HIPPRIM_UNTILED_THREADS: _bindgen_ty_2 = 256;
-pub const HIPPRIM_CHECK_BATCH: _bindgen_ty_2 = 8;
-pub type _bindgen_ty_2 = ::std::os::raw::c_uint;
+pub const HIPPRIM_LOOK_BACK_RADIX: _bindgen_ty_3 = 32;
+pub const HIPPRIM_LOOK_BACK_LEVELS: _bindgen_ty_3 = 7;
+pub const HIPPRIM_UNTILED_THREADS: _bindgen_ty_3 = 256;
+pub const HIPPRIM_CHECK_BATCH: _bindgen_ty_3 = 8;
+pub type _bindgen_ty_3 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_indices {
@@ -249,6 +265,67 @@ pub struct hipprim_runtime {
         ) -> ::std::os::raw::c_int,
     >,
 }
+pub const HIPPRIM_BINNING_WAVES: _bindgen_ty_4 = 4;
+pub type _bindgen_ty_4 = ::std::os::raw::c_uint;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_bin_indices {
+    pub indices: hipprim_indices,
+    pub length: hipprim_length,
+    pub bins: u32,
+    pub faults: hipprim_faults,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_by_index_params {
+    pub rows: hipprim_bin_indices,
+    pub values: *const ::std::os::raw::c_void,
+    pub output: *mut ::std::os::raw::c_void,
+    pub folds: *mut ::std::os::raw::c_void,
+    pub has_folds: *mut u8,
+    pub blocks: u32,
+    pub output_bytes: u32,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_bin_keys_params {
+    pub rows: hipprim_bin_indices,
+    pub keys: *mut u32,
+    pub offsets: *mut u64,
+}
+pub const HIPPRIM_ROW_WEIGHT: _bindgen_ty_5 = 16;
+pub type _bindgen_ty_5 = ::std::os::raw::c_uint;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_taken_rows {
+    pub rows: hipprim_indices,
+    pub length: hipprim_length,
+    pub limit: u64,
+    pub faults: hipprim_faults,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_take_strings_params {
+    pub taken: hipprim_taken_rows,
+    pub offsets: hipprim_indices,
+    pub bytes: *const u8,
+    pub bytes_len: u64,
+    pub offsets_faults: hipprim_faults,
+    pub offsets_out: hipprim_indices,
+    pub bytes_out: *mut u8,
+    pub room: u64,
+    pub room_faults: hipprim_faults,
+    pub total: *mut u64,
+    pub look_back: hipprim_look_back,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipprim_take_bits_params {
+    pub taken: hipprim_taken_rows,
+    pub bitmap: *const u8,
+    pub first_bit: u64,
+    pub output: *mut u8,
+}
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_mark_changes_params {
@@ -257,8 +334,8 @@ pub struct hipprim_mark_changes_params {
     pub length: hipprim_length,
     pub keeps_marks: u32,
 }
-pub const HIPPRIM_TILES_PER_PIECE: _bindgen_ty_3 = 4;
-pub type _bindgen_ty_3 = ::std::os::raw::c_uint;
+pub const HIPPRIM_TILES_PER_PIECE: _bindgen_ty_6 = 4;
+pub type _bindgen_ty_6 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_reduce_params {
@@ -309,6 +386,15 @@ pub struct hipprim_scan_params {
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
+pub struct hipprim_expand_params {
+    pub segments: hipprim_segments,
+    pub length: hipprim_length,
+    pub numbers: hipprim_indices,
+    pub ranks: hipprim_indices,
+    pub faults: hipprim_faults,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
 pub struct hipprim_permute_params {
     pub source: *const ::std::os::raw::c_void,
     pub output: *mut ::std::os::raw::c_void,
@@ -332,8 +418,6 @@ pub struct hipprim_sequence_params {
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_transform_params {
-    pub a: *const ::std::os::raw::c_void,
-    pub b: *const ::std::os::raw::c_void,
     pub output: *mut ::std::os::raw::c_void,
     pub length: hipprim_length,
 }
@@ -360,6 +444,7 @@ pub struct hipprim_search_params {
     pub needles: *const ::std::os::raw::c_void,
     pub length: hipprim_length,
     pub output: hipprim_indices,
+    pub ends: hipprim_indices,
     pub flip: [u64; 2usize],
     pub counts_ties: u32,
 }
@@ -395,6 +480,7 @@ pub struct hipprim_merge_two_params {
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_compact_params {
     pub marks: hipprim_key_column,
+    pub bits: hipprim_argument,
     pub marks_first: u32,
     pub length: hipprim_length,
     pub look_back: hipprim_look_back,
@@ -415,8 +501,8 @@ pub struct hipprim_mark_heads_params {
     pub marks: *mut u8,
     pub length: hipprim_length,
 }
-pub const HIPPRIM_BOUNDARY_TILES: _bindgen_ty_4 = 4;
-pub type _bindgen_ty_4 = ::std::os::raw::c_uint;
+pub const HIPPRIM_BOUNDARY_TILES: _bindgen_ty_7 = 4;
+pub type _bindgen_ty_7 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_count_boundaries_params {
@@ -427,8 +513,8 @@ pub struct hipprim_count_boundaries_params {
     pub tile_len: u64,
     pub check: hipprim_offsets_check,
 }
-pub const HIPPRIM_MOST_FIELDS: _bindgen_ty_5 = 16;
-pub type _bindgen_ty_5 = ::std::os::raw::c_uint;
+pub const HIPPRIM_MOST_FIELDS: _bindgen_ty_8 = 16;
+pub type _bindgen_ty_8 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_validity {
@@ -473,8 +559,8 @@ pub struct hipprim_row_keys_params {
     pub output: *mut ::std::os::raw::c_void,
     pub keeps_marks: u32,
 }
-pub const HIPPRIM_PACKED_BYTES: _bindgen_ty_6 = 16;
-pub type _bindgen_ty_6 = ::std::os::raw::c_uint;
+pub const HIPPRIM_PACKED_BYTES: _bindgen_ty_9 = 16;
+pub type _bindgen_ty_9 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_key_text {
@@ -494,8 +580,8 @@ pub struct hipprim_fields_params {
     pub output_bytes: u32,
     pub text: hipprim_key_text,
 }
-pub const HIPPRIM_REPEAT_ITEM_WORDS: _bindgen_ty_7 = 512;
-pub type _bindgen_ty_7 = ::std::os::raw::c_uint;
+pub const HIPPRIM_REPEAT_ITEM_WORDS: _bindgen_ty_10 = 512;
+pub type _bindgen_ty_10 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_clear_params {
@@ -515,9 +601,9 @@ pub struct hipprim_repeat_params {
     pub item_in_memory: *const ::std::os::raw::c_void,
     pub item: [u32; 512usize],
 }
-pub const HIPPRIM_LEVELS_PER_PASS: _bindgen_ty_8 = 3;
-pub const HIPPRIM_MOST_PASSES: _bindgen_ty_8 = 11;
-pub type _bindgen_ty_8 = ::std::os::raw::c_uint;
+pub const HIPPRIM_LEVELS_PER_PASS: _bindgen_ty_11 = 3;
+pub const HIPPRIM_MOST_PASSES: _bindgen_ty_11 = 11;
+pub type _bindgen_ty_11 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_packed_tile {
@@ -575,20 +661,20 @@ pub struct hipprim_segment_sort_params {
     pub key_bytes: u32,
     pub value_bytes: u32,
 }
-pub const HIPPRIM_DIGIT_BITS: _bindgen_ty_9 = 8;
-pub const HIPPRIM_DIGITS: _bindgen_ty_9 = 256;
-pub const HIPPRIM_MOST_LEVELS: _bindgen_ty_9 = 8;
-pub const HIPPRIM_ONE_RANK: _bindgen_ty_9 = 0;
-pub const HIPPRIM_FEW_RANKS: _bindgen_ty_9 = 1;
-pub const HIPPRIM_WIDE: _bindgen_ty_9 = 2;
-pub const HIPPRIM_UNTRIED: _bindgen_ty_9 = 0;
-pub const HIPPRIM_CROWDED: _bindgen_ty_9 = 1;
-pub const HIPPRIM_DONE: _bindgen_ty_9 = 2;
-pub const HIPPRIM_TILES_PER_TRIAL: _bindgen_ty_9 = 16;
-pub const HIPPRIM_INPUT_SIDE: _bindgen_ty_9 = 0;
-pub const HIPPRIM_OUTPUT_SIDE: _bindgen_ty_9 = 1;
-pub const HIPPRIM_OTHER_SIDE: _bindgen_ty_9 = 2;
-pub type _bindgen_ty_9 = ::std::os::raw::c_uint;
+pub const HIPPRIM_DIGIT_BITS: _bindgen_ty_12 = 8;
+pub const HIPPRIM_DIGITS: _bindgen_ty_12 = 256;
+pub const HIPPRIM_MOST_LEVELS: _bindgen_ty_12 = 8;
+pub const HIPPRIM_ONE_RANK: _bindgen_ty_12 = 0;
+pub const HIPPRIM_FEW_RANKS: _bindgen_ty_12 = 1;
+pub const HIPPRIM_WIDE: _bindgen_ty_12 = 2;
+pub const HIPPRIM_UNTRIED: _bindgen_ty_12 = 0;
+pub const HIPPRIM_CROWDED: _bindgen_ty_12 = 1;
+pub const HIPPRIM_DONE: _bindgen_ty_12 = 2;
+pub const HIPPRIM_TILES_PER_TRIAL: _bindgen_ty_12 = 16;
+pub const HIPPRIM_INPUT_SIDE: _bindgen_ty_12 = 0;
+pub const HIPPRIM_OUTPUT_SIDE: _bindgen_ty_12 = 1;
+pub const HIPPRIM_OTHER_SIDE: _bindgen_ty_12 = 2;
+pub type _bindgen_ty_12 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_digit_map {
@@ -686,8 +772,8 @@ pub struct hipprim_finish_params {
     pub last_tiles: hipprim_last_tiles,
     pub drops_keys: u32,
 }
-pub const HIPPRIM_MAX_RUNS: _bindgen_ty_10 = 8;
-pub type _bindgen_ty_10 = ::std::os::raw::c_uint;
+pub const HIPPRIM_MAX_RUNS: _bindgen_ty_13 = 8;
+pub type _bindgen_ty_13 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_sort_io {
@@ -752,10 +838,10 @@ pub struct hipprim_key_table {
     pub keys: *const ::std::os::raw::c_void,
     pub len: u64,
 }
-pub const HIPPRIM_STARTS_GROUP: _bindgen_ty_11 = 1;
-pub const HIPPRIM_IS_SPENT: _bindgen_ty_11 = 2;
-pub const HIPPRIM_TIES_ITEMS: _bindgen_ty_11 = 16;
-pub type _bindgen_ty_11 = ::std::os::raw::c_uint;
+pub const HIPPRIM_STARTS_GROUP: _bindgen_ty_14 = 1;
+pub const HIPPRIM_IS_SPENT: _bindgen_ty_14 = 2;
+pub const HIPPRIM_TIES_ITEMS: _bindgen_ty_14 = 16;
+pub type _bindgen_ty_14 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_round_params {
@@ -782,10 +868,10 @@ pub struct hipprim_list_ties_params {
     pub offsets: hipprim_indices,
     pub counts: *mut u64,
 }
-pub const HIPPRIM_TOP_DIGITS: _bindgen_ty_12 = 256;
-pub const HIPPRIM_TOP_GRANULE: _bindgen_ty_12 = 512;
-pub const HIPPRIM_TOP_WAVES: _bindgen_ty_12 = 8;
-pub type _bindgen_ty_12 = ::std::os::raw::c_uint;
+pub const HIPPRIM_TOP_DIGITS: _bindgen_ty_15 = 256;
+pub const HIPPRIM_TOP_GRANULE: _bindgen_ty_15 = 512;
+pub const HIPPRIM_TOP_WAVES: _bindgen_ty_15 = 8;
+pub type _bindgen_ty_15 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct hipprim_top {

@@ -26,14 +26,14 @@ pub(crate) mod built_in {
 pub struct Kernel {
     pub shape: Shape,
     pub archs: &'static [&'static str],
-    /// Its functor's name, if that can report a fault.
-    pub fallible_functor: Option<&'static str>,
     pub launch: unsafe extern "C" fn(*const hipprim_launch) -> i32,
 }
 
 /// All the kernels of one functor.
 #[allow(missing_docs)]
 pub struct KernelSet {
+    /// The functor's name, if it can report a fault.
+    pub fallible_name: Option<&'static str>,
     pub tables: &'static [Table],
     pub kernels: &'static [Kernel],
 }
@@ -41,6 +41,10 @@ pub struct KernelSet {
 impl KernelSet {
     pub(crate) fn table(&self, arch: &Arch) -> &'static Table {
         Table::find(self.tables, arch)
+    }
+
+    pub(crate) fn has(&self, kernel: &str) -> bool {
+        self.kernels.iter().any(|own| own.shape.kernel == kernel)
     }
 
     pub(crate) fn find(&self, shape: Shape, arch: &Arch) -> Result<&'static Kernel> {

@@ -3,7 +3,10 @@
 use std::ffi::c_void;
 use std::ptr;
 
-use crate::sys::abi::{hipprim_arg_order, hipprim_number_order, hipprim_strings};
+use crate::sys::abi::{
+    HIPPRIM_MOST_ARGUMENTS, hipprim_arg_order, hipprim_argument, hipprim_number_order,
+    hipprim_strings,
+};
 use crate::sys::kernels::{KernelSet, built_in};
 
 /// A functor's kernels and state, with its types erased.
@@ -20,6 +23,14 @@ pub struct Binding<'a> {
     /// Describes a derived key, which has no kernels of its own. As a function, it also keeps the
     /// stand-ins' kernels out of programs that have no such keys.
     pub(crate) derived: Option<fn() -> Packing>,
+    /// The map that its kernels read in place of an array.
+    pub(crate) input: Option<&'a Fused<'a>>,
+}
+
+/// A map and its arguments.
+pub(crate) struct Fused<'a> {
+    pub(crate) map: Binding<'a>,
+    pub(crate) arguments: [hipprim_argument; HIPPRIM_MOST_ARGUMENTS as usize],
 }
 
 #[derive(Clone, Copy)]
@@ -49,6 +60,7 @@ impl<'a> Binding<'a> {
             by_bits: None,
             wider_fold_bytes: None,
             derived: None,
+            input: None,
         }
     }
 

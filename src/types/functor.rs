@@ -47,6 +47,10 @@ pub unsafe trait Operator<V: Pod> {
     /// The type that values are converted to, combined in and written as.
     type Output: Pod;
 
+    /// False if it has kernels only together with a map.
+    #[doc(hidden)]
+    const TAKES_SLICES: bool = true;
+
     #[doc(hidden)]
     fn binding(&self) -> Binding<'_>;
 }
@@ -117,6 +121,39 @@ pub unsafe trait ZipMap<A: Pod, B: Pod> {
 pub unsafe trait Predicate<T: Pod> {
     #[doc(hidden)]
     fn binding(&self) -> Binding<'_>;
+}
+
+/// A map or a predicate whose parameters are the tuple `P`: one of your own [`Functor`]s.
+///
+/// # Safety
+///
+/// Only hipprim's macros may implement this.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no map or predicate with the parameters `{P}`",
+    note = "`hipprim::map` takes a `#[map]`, and `hipprim::flags_of` a `#[predicate]`, with an argument of the same type for each parameter"
+)]
+pub unsafe trait ColumnMap<P, const IS_PREDICATE: bool = false> {
+    /// The type of the items that it makes, which is `u8` for a predicate.
+    type Output: Pod;
+
+    #[doc(hidden)]
+    fn binding(&self) -> Binding<'_>;
+}
+
+/// A [`ColumnMap`] whose `into` names `R`, which is an operator, [`Select`](crate::Select) or [`Arg`](crate::Arg).
+///
+/// # Safety
+///
+/// Only hipprim's macros may implement this.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` was not built for `{R}` to read",
+    note = "add the last part of that name to the map's `into`, as in `#[map(into(Sum, Select))]`"
+)]
+pub unsafe trait MapsInto<R, P, const IS_PREDICATE: bool = false>:
+    ColumnMap<P, IS_PREDICATE>
+{
+    #[doc(hidden)]
+    const KERNELS: &'static KernelSet;
 }
 
 /// Makes the C++ functors that your `build.rs` names through `hipprim-build` usable in hipprim's calls.

@@ -19,7 +19,18 @@ use crate::sys::kernels::built_in;
 )]
 pub trait Index: Key + sealed::Index {}
 
+/// The type of the indices that name bins: an integer of 8 to 64 bits.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot name a bin",
+    note = "use an integer of 8 to 64 bits"
+)]
+pub trait BinIndex: Key + sealed::BinIndex {}
+
 mod sealed {
+    pub trait BinIndex {
+        const IS_SIGNED: bool;
+    }
+
     pub trait Index {
         const TYPE: super::IndexType;
     }
@@ -36,6 +47,18 @@ macro_rules! indices {
 }
 
 indices!(u32, u64, i32, i64);
+
+macro_rules! bin_indices {
+    ($($index:ident),*) => {$(
+        impl BinIndex for $index {}
+
+        impl sealed::BinIndex for $index {
+            const IS_SIGNED: bool = $index::MIN != 0;
+        }
+    )*};
+}
+
+bin_indices!(u8, u16, u32, u64, i8, i16, i32, i64);
 
 /// An [`Index`] type as a value.
 #[derive(Clone, Copy, Debug)]

@@ -2,6 +2,16 @@
 //!
 //! [`Sum`], [`WideSum`], [`Product`], [`Min`], [`Max`], [`Minimum`] and [`Maximum`] take 8- to 64-bit integers, `f16`, `bf16`, `f32` and
 //! `f64`. [`And`], [`Or`] and [`Xor`] take those integers, and [`Sum`] 128-bit ones too.
+//!
+//! All but [`WideSum`] also take the arrays of numbers that a [`map`](crate::map) makes, item by item, unless
+//! those are 16-bit floats. So one pass can give several totals. A slice of arrays has no such kernels, and
+//! does not compile:
+//!
+//! ```compile_fail,E0080
+//! let stream = hipprim::Device::preferred()?.stream()?;
+//! hipprim::reduce(&stream, &stream.upload(&[[1u32, 2]])?, [0, 0], hipprim::op::Sum)?;
+//! # Ok::<(), hipprim::Error>(())
+//! ```
 
 use half::{bf16, f16};
 
@@ -75,6 +85,17 @@ macro_rules! operators {
         // SAFETY: each use below names the kernels for values of this size.
         unsafe impl Operator<$value> for $operator {
             type Output = $value;
+
+            fn binding(&self) -> Binding<'_> {
+                Binding::built_in($kernels, $state)
+            }
+        }
+
+        // SAFETY: it never runs with these kernels, but only with those of a map, which have the same state.
+        #[diagnostic::do_not_recommend]
+        unsafe impl<const N: usize> Operator<[$value; N]> for $operator {
+            type Output = [$value; N];
+            const TAKES_SLICES: bool = false;
 
             fn binding(&self) -> Binding<'_> {
                 Binding::built_in($kernels, $state)

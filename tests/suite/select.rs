@@ -89,7 +89,7 @@ fn an_output_that_is_too_short_is_an_error() {
     assert_eq!(
         select(8999).unwrap_err().to_string(),
         "`select` found 9000 results, but `output` holds 8999; give it a longer output, or keep only \
-         the first with `truncate()`"
+         the first with `truncate()` where the call has it"
     );
     assert_holds(&count, &[9000], "count");
 }

@@ -27,8 +27,11 @@ pub enum Role {
     Equality,
     Operator,
     Map,
-    ZipMap,
     Predicate,
+    /// Stands for the selection of a map's results.
+    Selection,
+    /// Stands for `argmin` and `argmax` of a map's results.
+    Arg,
     /// Stands for the kernels that take no functor.
     None,
 }
@@ -49,6 +52,8 @@ pub enum Origin {
     BuiltIn,
     /// It is our order of strings. Its keys only stand for rows, so each travels with an index.
     Strings,
+    /// Its items are the results of a map.
+    Mapped,
 }
 
 /// A C++ type and its size.
@@ -68,9 +73,9 @@ pub struct Functor {
     pub name: String,
     /// The items that it is for.
     pub item: Type,
-    /// The second input of a map that takes two.
-    pub second_item: Option<Type>,
-    /// What an operator or a map gives. For other roles it is the item.
+    /// The sizes of the items in the columns of a map or a predicate. Its own results are its items.
+    pub column_bytes: Vec<usize>,
+    /// What an operator gives. For other roles it is the item.
     pub operand: Type,
     /// The size of a partial result, for a built-in operator that has its own way to combine: in a
     /// wider type than its output, or as a sum of floats that never steps down.
@@ -174,7 +179,7 @@ impl Functor {
     /// A functor whose items and results are all of one type.
     pub fn new(role: Role, origin: Origin, name: String, item: Type) -> Self {
         let operand = item.clone();
-        Self { role, origin, name, item, second_item: None, operand, own_fold_bytes: None }
+        Self { role, origin, name, item, column_bytes: Vec::new(), operand, own_fold_bytes: None }
     }
 
     /// The size of value that an operator's shapes are chosen for. A fold of up to four bytes takes

@@ -118,6 +118,12 @@ impl Body<'_> {
                 }
             }
             (Type::Array(_, len), "len") => return Ok(self.compute(USIZE, len.to_string())),
+            (Type::Table(_), "len") => {
+                return Ok(self.compute(USIZE, format!("{}.len", receiver.code)));
+            }
+            (Type::Table(_), "is_empty") => {
+                return Ok(self.compute(Type::Bool, format!("!{}.len", receiver.code)));
+            }
             (Type::Half(_), "to_f32") => {
                 return Ok(self.compute(Type::Float(32), format!("f32({})", receiver.code)));
             }
@@ -134,6 +140,8 @@ impl Body<'_> {
         };
         let type_of = |slot: &Slot| match (slot, &of) {
             (Slot::Same | Slot::Borrowed, _) => Ok(of.clone()),
+            (Slot::Checked, _) => Ok(Type::Option(Box::new(of.clone()))),
+            (Slot::Inner, _) => Ok(of.parts()[0].clone()),
             (Slot::U32, _) => Ok(U32),
             (Slot::Bool, _) => Ok(Type::Bool),
             (Slot::Ordering, _) => Ok(Type::Ordering),

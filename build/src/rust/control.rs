@@ -33,7 +33,6 @@ impl Body<'_> {
             Expr::ForLoop(_) | Expr::Break(_) | Expr::Continue(_) | Expr::Block(_) => {
                 "labels are not supported, and `break` needs a `for`; use a flag, or `return`"
             }
-            Expr::Tuple(_) => "tuples are not supported; define a struct, or use an array",
             Expr::Reference(_) => "references are not supported; pass and return values",
             Expr::Closure(_) => "closures are not supported; write a function in this module",
             Expr::Macro(_) => "macros are not supported; write out what it computes",

@@ -7,6 +7,7 @@ use super::function::{Body, Callee, Value};
 use super::inference::Class;
 use super::items::{same_member, words};
 use super::modules::MAX_DEPTH;
+use super::tuples::part_of;
 use super::types::{Integer, Type, USIZE};
 use super::{Result, refuse};
 
@@ -89,12 +90,12 @@ impl Body<'_> {
                 self.cast(&cast.expr, self.items.read_type(&cast.ty, self.owner)?, true)
             }
             Expr::Assign(assignment) => {
-                let (value, place) =
-                    (self.value(&assignment.right)?, self.place(&assignment.left)?);
-                self.assign(&place, &value, &assignment.right).map(|()| Self::unit())
+                let value = self.value(&assignment.right)?;
+                self.assign_to(&assignment.left, &value, &assignment.right).map(|()| Self::unit())
             }
             Expr::Field(field) => self.field(&field.base, &field.member),
             Expr::Index(index) => self.item(&index.expr, &index.index),
+            Expr::Tuple(tuple) => self.tuple(tuple),
             Expr::Array(array) => self.array(array),
             Expr::Repeat(repeat) => self.repeat(repeat),
             Expr::Struct(literal) => self.new_struct(literal),
@@ -135,7 +136,7 @@ impl Body<'_> {
         }
     }
 
-    fn place(&mut self, expression: &Expr) -> Result<Value> {
+    pub(super) fn place(&mut self, expression: &Expr) -> Result<Value> {
         let place = self.read(expression, None)?;
         if place.may_change {
             Ok(place)
@@ -239,21 +240,32 @@ impl Body<'_> {
 
     fn field(&mut self, base: &Expr, member: &syn::Member) -> Result<Value> {
         let whole = self.read(base, None)?;
+        if let (Type::Tuple(parts), syn::Member::Unnamed(place)) =
+            (self.types.resolve(&whole.of), member)
+            && let Some(of) = parts.get(place.index as usize)
+        {
+            return Ok(part_of(&whole, place.index as usize, of));
+        }
         let (number, of) = self.member(&whole.of, member)?;
         Ok(Value { code: format!("{}.field{number}", whole.code), of, ..whole })
     }
 
     fn item(&mut self, base: &Expr, index: &Expr) -> Result<Value> {
         let array = self.read(base, None)?;
-        let Type::Array(item, len) = self.types.resolve(&array.of) else {
-            return refuse(
-                base,
-                format!("{} cannot be indexed; only arrays can", self.types.describe(&array.of)),
-            );
+        let (item, len, may_change) = match self.types.resolve(&array.of) {
+            Type::Array(item, len) => (item, len.to_string(), array.may_change),
+            Type::Table(item) => (item, format!("{}.len", array.code), false),
+            other => {
+                let of = self.types.describe(&other);
+                return refuse(base, format!("{of} cannot be indexed; only arrays and tables can"));
+            }
         };
         let index = self.value_of(index, &USIZE)?;
-        self.check_panic("indexing", &[index.code.as_str(), &len.to_string()]);
-        Ok(Value { code: format!("{}.items[{}]", array.code, index.code), of: *item, ..array })
+        self.check_panic("indexing", &[index.code.as_str(), &len]);
+        let item =
+            Value { code: format!("{}.items[{}]", array.code, index.code), of: *item, may_change };
+        // A variable may come to name another table, and a table's item can never be assigned to.
+        Ok(if array.may_change && !may_change { self.compute(item.of, item.code) } else { item })
     }
 
     fn new_array(&mut self, item: Type, len: usize, code: String) -> Result<Value> {

@@ -57,6 +57,9 @@ pub(super) struct Translated {
     pub(super) unless_ord: Vec<UnlessOrd>,
 }
 
+/// Tuples of tuples could otherwise double in size with each line.
+const MOST_NESTED_TYPES: usize = 64;
+
 /// Lies on both sides of a blank's number in the text.
 const BLANK: char = '`';
 
@@ -157,7 +160,8 @@ impl<'a> Body<'a> {
         );
         let text = body.fill_blanks(&text)?;
         let frame = body.frame.iter().map(|of| body.types.finish(of));
-        let in_memory = frame.filter(|of| matches!(of, Type::Array(..) | Type::Struct(..)));
+        let in_memory =
+            frame.filter(|of| matches!(of, Type::Array(..) | Type::Struct(..) | Type::Tuple(_)));
         let frame_bytes = in_memory.map(|of| body.bytes_of(&of)).sum();
         Ok(Translated {
             text,
@@ -195,12 +199,18 @@ impl<'a> Body<'a> {
             Type::Integer(integer) => integer.bits() as usize / 8,
             Type::Float(bits) => *bits as usize / 8,
             Type::Half(_) => 2,
+            Type::Tuple(parts) => {
+                parts.iter().map(|part| self.bytes_of(part)).fold(0, usize::saturating_add)
+            }
             Type::Struct(place, _) => self.struct_sizes[*place].max(1),
             _ => 1,
         }
     }
 
     pub(super) fn check_size(&self, of: &Type, at: &Span) -> Result<()> {
+        if of.nested().len() > MOST_NESTED_TYPES {
+            return refuse(at, "this tuple has too many parts; define a struct");
+        }
         let (mut innermost, mut dimensions) = (of, 0);
         while let Type::Array(item, _) = innermost {
             (innermost, dimensions) = (item, dimensions + 1);
@@ -297,6 +307,7 @@ impl<'a> Body<'a> {
                 self.expect(&value.of, &self.items.read_type(&typed.ty, self.owner)?, typed)?;
                 self.bind(&typed.pat, value)?;
             }
+            Pat::Tuple(tuple) => self.bind_parts(tuple, value)?,
             Pat::Ident(name) if name.by_ref.is_none() && name.subpat.is_none() => {
                 let is_mutable = name.mutability.is_some() || value.may_change;
                 self.declare(name_of(&name.ident), value, is_mutable);
@@ -304,7 +315,7 @@ impl<'a> Body<'a> {
             _ => {
                 return refuse(
                     pattern,
-                    "this pattern is not supported; bind one name, and read its fields or items",
+                    "this pattern is not supported; bind one name or a tuple of names, and read its fields or items",
                 );
             }
         }

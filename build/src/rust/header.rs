@@ -9,17 +9,18 @@ use super::items::{Items, MAX_BYTES, check_attributes};
 use super::lookalikes::UnlessOrd;
 use super::modules::{MAX_DEPTH, variable_for};
 use super::signatures::{self, Function};
-use super::types::Type;
+use super::types::{Type, U8};
+use super::unit_structs::add_unit_structs;
 use super::{Result, Translation, refuse};
-use crate::functor::{Functor, Name};
+use crate::functor::{Functor, Name, Parameter};
 
 /// The code names values that nothing reads, and goes on after a `return`, of which nobody need hear.
 const PREAMBLE: &str = "#pragma GCC system_header
 #if defined(__NVCC__)
 #pragma nv_diag_suppress 68, 111, 128, 177, 186, 514, 550, 940
 #endif
-#include <hipprim/thread/rust_methods.h>
 #include <hipprim/thread/rust_panics.h>
+#include <hipprim/thread/rust_values.h>
 
 namespace rust = hipprim::rust;
 ";
@@ -47,7 +48,8 @@ struct Header<'a> {
 }
 
 pub(super) fn translate(module: &Group) -> Result<Translation> {
-    let file: syn::File = syn::parse2(module.stream())?;
+    let mut file: syn::File = syn::parse2(module.stream())?;
+    add_unit_structs(&mut file.items);
     check_attributes(&file)?;
     let mut items = Items::collect(&file.items)?;
     let functions = signatures::collect(&file.items, &mut items)?;
@@ -103,6 +105,15 @@ impl Header<'_> {
                 self.stored(item, at, depth).map(|item| Layout { size: item.size * len, ..item })?
             }
             Type::Struct(place, _) => self.write_struct(*place, depth + 1)?,
+            Type::Tuple(_) | Type::Option(_) | Type::Table(_) => {
+                return refuse(
+                    at,
+                    format!(
+                        "`{}` cannot lie in a GPU's memory; use a struct or an array",
+                        stored.in_rust()
+                    ),
+                );
+            }
             _ => {
                 return refuse(
                     at,
@@ -211,11 +222,24 @@ impl Header<'_> {
 
     /// A struct may be several kinds of functor, so each is a C++ type of its own.
     fn write_functor(&mut self, place: usize, role: Role, owner: usize) -> Result<Functor> {
-        let Function { signature, parameters, result, .. } = &self.functions[place];
-        let gives_items = matches!(role, Role::Operator | Role::Map | Role::ZipMap);
-        let operands: Vec<&Type> = parameters[1..].iter().map(|(_, operand)| operand).collect();
-        for item in operands.iter().copied().chain(gives_items.then_some(result)) {
-            self.stored(item, signature, 0)?;
+        let Function { signature, parameters, result, into, .. } = &self.functions[place];
+        let (gives_items, has_columns) = (
+            matches!(role, Role::Operator | Role::Map),
+            matches!(role, Role::Map | Role::Predicate),
+        );
+        // A flag lies in memory as a byte, which C++ converts.
+        let operands = Vec::from_iter(parameters[1..].iter().map(|(_, operand)| match operand {
+            Type::Bool if has_columns => &U8,
+            other => other,
+        }));
+        let item_of = |operand: &Type| match operand {
+            Type::Table(item) if has_columns => (**item).clone(),
+            other => other.clone(),
+        };
+        for item in
+            operands.iter().map(|own| item_of(own)).chain(gives_items.then(|| result.clone()))
+        {
+            self.stored(&item, signature, 0)?;
         }
         let (state, own) = if self.items.structs[owner].fields.is_empty() {
             (String::new(), "{}")
@@ -224,9 +248,9 @@ impl Header<'_> {
         };
         let (mut declared, mut passed) =
             (vec!["rust::Panic& panic".to_owned()], vec!["panic".to_owned(), own.to_owned()]);
-        for (operand, name) in operands.iter().zip(["a", "b"]) {
-            declared.push(format!("const {}& {name}", operand.in_cpp()));
-            passed.push(name.into());
+        for (number, operand) in operands.iter().enumerate() {
+            declared.push(format!("const {}& operand{number}", operand.in_cpp()));
+            passed.push(format!("operand{number}"));
         }
         self.text += &format!(
             "\nstruct Functor{place} {{\n{state}    HIPPRIM_FN {} operator()({}) const {{ return {}({}); }}\n}};\n",
@@ -240,11 +264,15 @@ impl Header<'_> {
             role,
             is_rust: true,
             name: Name { cpp: format!("Functor{place}"), ..name(&parameters[0].1) },
-            items: operands
+            parameters: operands
                 .iter()
-                .take(if role == Role::ZipMap { 2 } else { 1 })
-                .map(|item| name(item))
+                .take(if has_columns { usize::MAX } else { 1 })
+                .map(|own| Parameter {
+                    item: name(&item_of(own)),
+                    is_table: matches!(own, Type::Table(_)),
+                })
                 .collect(),
+            into: into.clone(),
             output: gives_items.then(|| name(result)),
         })
     }

@@ -33,8 +33,7 @@ impl Inference {
                 Variable::Settled(settled) => self.resolve(settled),
                 Variable::Open(_) => of.clone(),
             },
-            Type::Array(item, len) => Type::Array(Box::new(self.resolve(item)), *len),
-            other => other.clone(),
+            other => other.with_parts(|part| self.resolve(part)),
         }
     }
 
@@ -55,7 +54,6 @@ impl Inference {
     pub(super) fn unify(&mut self, a: &Type, b: &Type) -> bool {
         match (self.resolve(a), self.resolve(b)) {
             (a, b) if a == b => true,
-            (Type::Array(a, a_len), Type::Array(b, b_len)) => a_len == b_len && self.unify(&a, &b),
             // The older variable stands for both, which keeps chains short.
             (Type::Variable(a), Type::Variable(b)) => {
                 self.settle(a.max(b), &Type::Variable(a.min(b)))
@@ -64,16 +62,17 @@ impl Inference {
             (Type::Variable(open), other) | (other, Type::Variable(open)) => {
                 self.settle(open, &other)
             }
-            _ => false,
+            (a, b) => {
+                let outline = |of: &Type| of.with_parts(|_| Type::Unit);
+                outline(&a) == outline(&b)
+                    && a.parts().iter().zip(b.parts()).all(|(a, b)| self.unify(a, b))
+            }
         }
     }
 
     fn settle(&mut self, open: usize, other: &Type) -> bool {
-        let (own, mut innermost) = (self.class(&Type::Variable(open)), other);
-        while let Type::Array(item, _) = innermost {
-            innermost = item;
-        }
-        let fits = *innermost != Type::Variable(open)
+        let own = self.class(&Type::Variable(open));
+        let fits = !other.nested().contains(&&Type::Variable(open))
             && (own == Class::Unknown || own == self.class(other));
         if fits {
             self.0[open] = Variable::Settled(other.clone());
@@ -84,13 +83,12 @@ impl Inference {
     /// Once a function has been read, what is still open takes Rust's default.
     pub(super) fn finish(&self, of: &Type) -> Type {
         match self.resolve(of) {
-            Type::Array(item, len) => Type::Array(Box::new(self.finish(&item)), len),
             open @ Type::Variable(_) => match self.class(&open) {
                 Class::Integer => Type::Integer(Integer("i32")),
                 Class::Float => Type::Float(64),
                 _ => Type::Unit,
             },
-            settled => settled,
+            settled => settled.with_parts(|part| self.finish(part)),
         }
     }
 

@@ -211,9 +211,24 @@ impl<'a> Items<'a> {
                 Box::new(self.read_type(&array.elem, owner)?),
                 self.array_len(&array.len, owner)?,
             )),
+            syn::Type::Tuple(tuple) if !tuple.elems.is_empty() => Some(Type::Tuple(
+                tuple
+                    .elems
+                    .iter()
+                    .map(|part| self.read_type(part, owner))
+                    .collect::<Result<_>>()?,
+            )),
+            syn::Type::Reference(syn::TypeReference {
+                mutability: None,
+                lifetime: None,
+                elem,
+                ..
+            }) if let syn::Type::Slice(table) = &**elem => {
+                Some(Type::Table(Box::new(self.read_type(&table.elem, owner)?)))
+            }
             _ => None,
         };
-        found.map_or_else(|| refuse(written, "this type is not supported; use numbers, `hipprim::f16`, `hipprim::bf16`, `bool`, fixed arrays and this module's structs, by value"), Ok)
+        found.map_or_else(|| refuse(written, "this type is not supported; use numbers, `hipprim::f16`, `hipprim::bf16`, `bool`, fixed arrays, tuples and this module's structs, by value, or `&[T]` for a table"), Ok)
     }
 
     pub(super) fn array_len(&self, written: &Expr, owner: Option<usize>) -> Result<usize> {

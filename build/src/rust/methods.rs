@@ -1,4 +1,4 @@
-//! The methods of numbers that a functor may call. `hip/hipprim/thread/rust_methods.h` has their C++.
+//! The methods of numbers that a functor may call. `rust_methods.h` and `rust_values.h` have their C++.
 
 use super::inference::Class;
 use super::types::Type;
@@ -12,17 +12,21 @@ pub(super) enum Slot {
     Borrowed,
     /// The unsigned integer of its size.
     Unsigned,
+    /// An `Option` of the receiver's type.
+    Checked,
+    /// What the receiver holds, which is an `Option`.
+    Inner,
     U32,
     Bool,
     Ordering,
 }
 
-use Slot::{Bool, Borrowed, Ordering, Same, U32, Unsigned};
+use Slot::{Bool, Borrowed, Checked, Inner, Ordering, Same, U32, Unsigned};
 
 /// Names with one signature.
 type Group = (&'static str, &'static [Slot], Slot);
 
-const OF_INTEGERS: [Group; 9] = [
+const OF_INTEGERS: [Group; 12] = [
     ("abs signum wrapping_abs wrapping_neg swap_bytes reverse_bits", &[], Same),
     (
         "min max div_ceil div_euclid rem_euclid saturating_add saturating_sub saturating_mul wrapping_add wrapping_sub wrapping_mul wrapping_div wrapping_rem",
@@ -36,6 +40,9 @@ const OF_INTEGERS: [Group; 9] = [
     ("unsigned_abs", &[], Unsigned),
     ("abs_diff", &[Same], Unsigned),
     ("cmp", &[Borrowed], Ordering),
+    ("checked_neg checked_abs", &[], Checked),
+    ("checked_add checked_sub checked_mul checked_div checked_rem", &[Same], Checked),
+    ("checked_pow checked_shl checked_shr", &[U32], Checked),
 ];
 
 const OF_FLOATS: [Group; 7] = [
@@ -54,6 +61,8 @@ const OF_ORDERINGS: [Group; 3] = [
     ("then", &[Same], Same),
 ];
 
+const OF_OPTIONS: [Group; 2] = [("is_some is_none", &[], Bool), ("unwrap_or", &[Inner], Inner)];
+
 pub(super) struct Method {
     name: &'static str,
     class: Class,
@@ -66,6 +75,7 @@ pub(super) fn find(receiver: &Type, class: Class, wanted: &str) -> Option<Method
         Class::Integer => &OF_INTEGERS,
         Class::Float => &OF_FLOATS,
         _ if *receiver == Type::Ordering => &OF_ORDERINGS,
+        _ if matches!(receiver, Type::Option(_)) => &OF_OPTIONS,
         _ => &[],
     };
     groups.iter().find_map(|&(names, parameters, result)| {
@@ -98,6 +108,11 @@ impl Method {
             "is_ge" => ">=",
             "is_eq" => "==",
             "is_ne" => "!=",
+            "is_some" => return format!("{receiver}.is_some"),
+            "is_none" => return format!("!{receiver}.is_some"),
+            "unwrap_or" => {
+                return format!("{receiver}.is_some ? {receiver}.value : {}", arguments[0]);
+            }
             "reverse" => return format!("rust::neg({receiver})"),
             "then" => return format!("{receiver} ? {receiver} : {}", arguments[0]),
             name => {

@@ -14,7 +14,9 @@ pub(crate) mod modules;
 pub(crate) mod signatures;
 #[cfg(test)]
 mod tests;
+mod tuples;
 mod types;
+pub(crate) mod unit_structs;
 
 use std::thread;
 

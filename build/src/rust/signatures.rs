@@ -1,11 +1,16 @@
 //! A module's functions, and which of them are functors.
 
 use hipprim_config::description::Role;
-use syn::{Attribute, Block, FnArg, ImplItem, Item, ItemImpl, Pat, ReturnType, Signature};
+use syn::punctuated::Punctuated;
+use syn::{
+    Attribute, Block, FnArg, ImplItem, Item, ItemImpl, Meta, MetaList, Pat, Path, ReturnType,
+    Signature, Token,
+};
 
 use super::items::{Constant, Items, check_not_generic, words};
 use super::types::Type;
 use super::{Result, refuse};
+use crate::functor::MOST_PARAMETERS;
 
 /// The attributes that make a method a functor's call.
 pub const KINDS: [&str; 5] = ["comparator", "equality", "operator", "predicate", "map"];
@@ -19,6 +24,8 @@ pub(super) struct Function<'a> {
     pub(super) parameters: Vec<(Option<&'a Pat>, Type)>,
     pub(super) result: Type,
     pub(super) role: Option<Role>,
+    /// What its mark says may read its results.
+    pub(super) into: Vec<String>,
 }
 
 type Declared<'a> = (Option<usize>, &'a [Attribute], &'a Signature, &'a Block);
@@ -110,12 +117,15 @@ fn read_function<'a>(
         ReturnType::Default => Type::Unit,
         ReturnType::Type(_, written) => items.read_type(written, owner)?,
     };
-    let mut function = Function { owner, signature, body, parameters, result, role: None };
+    let mut function =
+        Function { owner, signature, body, parameters, result, role: None, into: Vec::new() };
     for attribute in attributes {
         let kind = words(attribute.path()).concat();
-        if KINDS.contains(&kind.as_str())
-            && function.role.replace(function.role_as(&kind)?).is_some()
-        {
+        if !KINDS.contains(&kind.as_str()) {
+            continue;
+        }
+        function.into = read_into(attribute, &kind)?;
+        if function.role.replace(function.role_as(&kind)?).is_some() {
             return refuse(
                 attribute,
                 "a method can be only one kind of functor; write another that calls it",
@@ -125,30 +135,54 @@ fn read_function<'a>(
     Ok(function)
 }
 
+/// The names in a mark such as `#[map(into(Sum, Max))]`.
+fn read_into(mark: &Attribute, kind: &str) -> Result<Vec<String>> {
+    if let Meta::Path(_) = mark.meta {
+        return Ok(Vec::new());
+    }
+    match mark.parse_args::<MetaList>() {
+        Ok(list) if list.path.is_ident("into") && ["map", "predicate"].contains(&kind) => {
+            let readers = list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated)?;
+            Ok(readers.iter().filter_map(|reader| words(reader).pop()).collect())
+        }
+        _ => refuse(
+            mark,
+            "only `map` and `predicate` take an argument, which looks like `into(Sum, Max)`",
+        ),
+    }
+}
+
 impl Function<'_> {
     fn role_as(&self, kind: &str) -> Result<Role> {
-        let operands = match &self.parameters[..] {
+        let operands: Vec<&Type> = match &self.parameters[..] {
             [(None, _), operands @ ..] => operands.iter().map(|(_, operand)| operand).collect(),
             _ => Vec::new(),
         };
+        let has_columns = operands.len() <= MOST_PARAMETERS
+            && operands.iter().any(|own| !matches!(own, Type::Table(_)));
         let says = self.result == Type::Bool;
         Ok(match (kind, &operands[..]) {
             ("comparator", [a, b]) if a == b && says => Role::Comparator,
             ("equality", [a, b]) if a == b && says => Role::Equality,
             ("operator", [a, b]) if a == b && **a == self.result => Role::Operator,
-            ("predicate", [_]) if says => Role::Predicate,
-            ("map", [_]) => Role::Map,
-            ("map", [_, _]) => Role::ZipMap,
+            ("predicate", _) if has_columns && says => Role::Predicate,
+            ("map", _) if has_columns => Role::Map,
             _ => {
                 let form = match kind {
                     "operator" => "(self, a: T, b: T) -> T",
-                    "predicate" => "(self, item: T) -> bool",
-                    "map" => "(self, a: A) -> T`, or `(self, a: A, b: B) -> T",
+                    "predicate" => {
+                        "(self, a: A, ...) -> bool` with up to 12 parameters, not all of them `&[T]"
+                    }
+                    "map" => {
+                        "(self, a: A, ...) -> T` with up to 12 parameters, not all of them `&[T]"
+                    }
                     _ => "(self, a: T, b: T) -> bool",
                 };
                 return refuse(
                     self.signature,
-                    format!("`#[{kind}]` needs a struct's method of the form `{form}`"),
+                    format!(
+                        "`#[{kind}]` needs a function, or a struct's method, of the form `{form}`"
+                    ),
                 );
             }
         })

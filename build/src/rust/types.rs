@@ -37,12 +37,18 @@ pub(super) enum Type {
     /// `f16` or `bf16`, which can only be moved and converted.
     Half(&'static str),
     Array(Box<Type>, usize),
+    Tuple(Vec<Type>),
+    /// What `checked_` arithmetic returns.
+    Option(Box<Type>),
+    /// `&[T]`, which a map looks things up in.
+    Table(Box<Type>),
     /// By its place among the module's, and its name.
     Struct(usize, String),
     /// One that inference has yet to settle.
     Variable(usize),
 }
 
+pub(super) static U8: Type = Type::Integer(Integer("u8"));
 pub(super) const U32: Type = Type::Integer(Integer("u32"));
 pub(super) const USIZE: Type = Type::Integer(Integer("usize"));
 
@@ -58,6 +64,37 @@ impl Type {
         }
     }
 
+    /// The types that it is made of, other than a struct's fields.
+    pub(super) fn parts(&self) -> &[Self] {
+        match self {
+            Self::Array(part, _) | Self::Option(part) | Self::Table(part) => {
+                std::slice::from_ref(part)
+            }
+            Self::Tuple(parts) => parts,
+            _ => &[],
+        }
+    }
+
+    /// The same kind of type, with each of those replaced.
+    pub(super) fn with_parts(&self, replace: impl Fn(&Self) -> Self) -> Self {
+        match self {
+            Self::Array(item, len) => Self::Array(Box::new(replace(item)), *len),
+            Self::Option(item) => Self::Option(Box::new(replace(item))),
+            Self::Table(item) => Self::Table(Box::new(replace(item))),
+            Self::Tuple(parts) => Self::Tuple(parts.iter().map(replace).collect()),
+            other => other.clone(),
+        }
+    }
+
+    /// Itself and its parts, at any depth.
+    pub(super) fn nested(&self) -> Vec<&Self> {
+        [self].into_iter().chain(self.parts().iter().flat_map(Self::nested)).collect()
+    }
+
+    fn list_parts(&self, name: fn(&Self) -> String) -> String {
+        Vec::from_iter(self.parts().iter().map(name)).join(", ")
+    }
+
     pub(super) fn in_rust(&self) -> String {
         match self {
             Self::Unit => "()".into(),
@@ -67,6 +104,9 @@ impl Type {
             Self::Float(bits) => format!("f{bits}"),
             Self::Half(name) => format!("::hipprim::{name}"),
             Self::Array(item, len) => format!("[{}; {len}]", item.in_rust()),
+            Self::Tuple(_) => format!("({})", self.list_parts(Self::in_rust)),
+            Self::Option(item) => format!("Option<{}>", item.in_rust()),
+            Self::Table(item) => format!("&[{}]", item.in_rust()),
             Self::Struct(_, name) => name.clone(),
             Self::Variable(_) => "_".into(),
         }
@@ -80,6 +120,9 @@ impl Type {
             Self::Integer(integer) => format!("{}{}", &integer.0[..1], integer.bits()),
             Self::Half(name) => (*name).into(),
             Self::Array(item, len) => format!("hipprim::Array<{}, {len}>", item.in_cpp()),
+            Self::Tuple(_) => format!("rust::Tuple<{}>", self.list_parts(Self::in_cpp)),
+            Self::Option(item) => format!("rust::Option<{}>", item.in_cpp()),
+            Self::Table(item) => format!("hipprim::Table<{}>", item.in_cpp()),
             Self::Struct(place, _) => format!("Struct{place}"),
             Self::Bool | Self::Float(_) => self.in_rust(),
         }

@@ -15,7 +15,7 @@ public:
         T through_thread, of_all;
     };
 
-    // Called by the whole block, with an operator that commutes.
+    // Called by the whole block.
     template <class Op>
     HIPPRIM_FN Folds operator()(T own, const Op& op) {
         Folds folds{wave_scan(own, lane_index(), op), T()};
@@ -23,7 +23,8 @@ public:
         block_barrier();
         HIPPRIM_UNROLL
         for (unsigned wave = 0; wave < waves; ++wave) {
-            if (wave < wave_index()) folds.through_thread = op(by_wave[wave], folds.through_thread);
+            if (wave > 0 && wave == wave_index())
+                folds.through_thread = op(folds.of_all, folds.through_thread);
             folds.of_all = wave ? op(folds.of_all, by_wave[wave]) : by_wave[0];
         }
         return folds;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hipprim/block/register_tile.h"
+#include "hipprim/thread/mapped.h"
 
 HIPPRIM_BEGIN
 
@@ -66,6 +67,15 @@ HIPPRIM_FN Array<Array<T, Shape::run>, Rows> load_runs(const T* tile, unsigned c
     return runs;
 }
 
+template <class Shape, unsigned Rows, bool, class Input>
+HIPPRIM_FN auto load_runs(MappedItems<Input> tile, unsigned count, unsigned first_row) {
+    const bool are_whole = ballot(Shape::wave_start() + wave_size * Shape::items <= count);
+    return load_loose_runs<Shape::run, Rows>(tile, are_whole, [&](unsigned row) {
+        const unsigned start = Shape::run_start(first_row + row);
+        return LooseRun{start, clamped_rest(count, start, Shape::run)};
+    });
+}
+
 template <class Shape, class T>
 HIPPRIM_FN void store_runs(T* tile, unsigned count, const typename Shape::template Rows<T>& runs,
                            Exchange<Shape, T, Shape::store>& exchange) {
@@ -119,6 +129,12 @@ HIPPRIM_FN typename Shape::template Rows<T> block_load(const void* array, TileRa
         constexpr bool vectorize = Shape::load == Transfer::vectorize;
         return load_runs<Shape, Shape::rows, vectorize>(tile, range.count, 0);
     }
+}
+
+template <class Shape, class T, class Input>
+HIPPRIM_FN auto block_load(MappedItems<Input> array, TileRange range,
+                           Exchange<Shape, T, Shape::load>&) {
+    return load_runs<Shape, Shape::rows, true>(array + range.first, range.count, 0);
 }
 
 template <class Shape, class T>

@@ -7,15 +7,6 @@
 
 HIPPRIM_BEGIN
 
-// The most rows, dividing all of them evenly, whose keys fit in `Bytes` a thread.
-template <class Shape, class Key, unsigned Bytes, unsigned Rows = Shape::rows,
-          bool Fits =
-              Rows == 1 || (Shape::rows % Rows == 0 && Rows * Shape::run * sizeof(Key) <= Bytes)>
-constexpr unsigned rows_at_once = rows_at_once<Shape, Key, Bytes, Rows - 1>;
-
-template <class Shape, class Key, unsigned Bytes, unsigned Rows>
-constexpr unsigned rows_at_once<Shape, Key, Bytes, Rows, true> = Rows;
-
 // In the wave's last lane, `last_key` is the key before these rows, and then their last.
 template <class Shape, unsigned Rows, class Key, class Differ>
 HIPPRIM_FN typename Shape::Heads compare_neighbours(const Array<Array<Key, Shape::run>, Rows>& keys,
@@ -39,7 +30,7 @@ HIPPRIM_FN typename Shape::Heads compare_neighbours(const Array<Array<Key, Shape
 
 template <class Shape, class Key, unsigned Bytes>
 HIPPRIM_FN typename Shape::Heads heads_of_keys(const hipprim_key_column& column, TileRange range) {
-    constexpr unsigned rows = rows_at_once<Shape, Key, Bytes>;
+    constexpr unsigned rows = rows_within<Shape::rows, Shape::run * sizeof(Key), Bytes>;
     constexpr bool may_be_float = sizeof(Key) >= 2 && sizeof(Key) <= 8;
     const Key* const tile = static_cast<const Key*>(column.keys) + range.first;
     const unsigned wave_start = lesser(Shape::wave_start(), range.count);

@@ -37,6 +37,7 @@ using LaneMask = std::conditional_t<wave_size == 64, u64, u32>;
 // RDNA compares doubles at a sixteenth of the usual rate, or less.
 constexpr bool has_fast_f64 = wave_size == 64;
 constexpr bool loses_16_bit_wrap = false;
+constexpr bool loads_words_anywhere = true;
 
 HIPPRIM_FN unsigned count_bits(LaneMask mask) { return __builtin_popcountll(mask); }
 HIPPRIM_FN unsigned lowest_bit(u32 bits) { return __builtin_ctz(bits); }

@@ -41,6 +41,7 @@ constexpr unsigned wave_size = 32;
 using LaneMask = u32;
 constexpr bool has_fast_f64 = true;
 constexpr bool loses_16_bit_wrap = true;
+constexpr bool loads_words_anywhere = false;
 
 HIPPRIM_FN unsigned count_bits(LaneMask mask) { return __popc(mask); }
 HIPPRIM_FN unsigned lowest_bit(u32 bits) { return __ffs(bits) - 1; }

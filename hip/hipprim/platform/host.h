@@ -19,6 +19,7 @@ constexpr unsigned wave_size = 64;
 using LaneMask = std::conditional_t<wave_size == 64, u64, u32>;
 constexpr bool has_fast_f64 = wave_size == 64;
 constexpr bool loses_16_bit_wrap = false;
+constexpr bool loads_words_anywhere = false;
 
 inline unsigned count_bits(LaneMask mask) { return __builtin_popcountll(mask); }
 inline unsigned lowest_bit(u32 bits) { return __builtin_ctz(bits); }

@@ -4,6 +4,7 @@
 //   HIPPRIM_LEFT_UNSET          for a member that g++ cannot see is written before it is read
 //   wave_size, LaneMask, has_fast_f64
 //   loses_16_bit_wrap           ptxas widens the negation of the 16-bit -32768 to +32768
+//   loads_words_anywhere        a wide load from global memory needs no alignment
 //   count_bits(), lowest_bit(), highest_bit()
 //   count_below()               the bits of a mask that belong to the lanes before this one
 //   thread_index(), block_threads(), wave_index()

@@ -10,13 +10,13 @@ struct LooseRun {
     unsigned count;
 };
 
-// Whether runs that follow on from `first` can move as words, as long as none is cut short.
+// Whether runs that follow on from `first` can be loaded as words, as long as none is cut short.
 template <unsigned Run, class T>
 HIPPRIM_FN bool starts_word(const T* first) {
-    return is_aligned(first, widest_word<Array<T, Run>>);
+    return loads_words_anywhere || is_aligned(first, widest_word<Array<T, Run>>);
 }
 
-// `run_at(row)` gives each. If they `are_words`, each is aligned, and whole or empty.
+// `run_at(row)` gives each. If they `are_words`, each starts a word, and is whole or empty.
 template <unsigned Run, unsigned Rows, class T, class RunAt>
 HIPPRIM_FN Array<Array<T, Run>, Rows> load_loose_runs(const T* array, bool are_words,
                                                       RunAt run_at) {
@@ -33,13 +33,18 @@ HIPPRIM_FN Array<Array<T, Run>, Rows> load_loose_runs(const T* array, bool are_w
     } else {
         HIPPRIM_UNROLL
         for (unsigned row = 0; row < Rows; ++row) {
-            if (const LooseRun run = run_at(row); run.count)
+            const LooseRun run = run_at(row);
+            if (run.count == 0) continue;
+            if constexpr (loads_words_anywhere)
+                __builtin_memcpy(&runs[row], array + run.first, sizeof runs[row]);
+            else
                 runs[row] = load_aligned<Array<T, Run>>(array + run.first);
         }
     }
     return runs;
 }
 
+// Here words must be aligned on every platform.
 template <unsigned Run, unsigned Rows, class T, class RunAt>
 HIPPRIM_FN void store_loose_runs(T* array, bool are_words, RunAt run_at,
                                  const Array<Array<T, Run>, Rows>& runs) {
@@ -56,6 +61,14 @@ HIPPRIM_FN void store_loose_runs(T* array, bool are_words, RunAt run_at,
         }
     }
 }
+
+// The most rows, dividing all of them evenly, that take at most `Bytes` together.
+template <unsigned Rows, unsigned RowBytes, unsigned Bytes, unsigned Some = Rows,
+          bool Fits = Some == 1 || (Rows % Some == 0 && Some * RowBytes <= Bytes)>
+constexpr unsigned rows_within = rows_within<Rows, RowBytes, Bytes, Some - 1>;
+
+template <unsigned Rows, unsigned RowBytes, unsigned Bytes, unsigned Some>
+constexpr unsigned rows_within<Rows, RowBytes, Bytes, Some, true> = Some;
 
 // The most items, dividing `Items`, that make one word.
 template <class T, unsigned Items>

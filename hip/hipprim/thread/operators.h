@@ -78,6 +78,19 @@ struct Bitwise {
     }
 };
 
+// A built-in operator for arrays, which it takes item by item.
+template <class Op>
+struct ItemByItem {
+    Op op;
+
+    template <class T, unsigned Count>
+    HIPPRIM_FN Array<T, Count> operator()(Array<T, Count> a, const Array<T, Count>& b) const {
+        HIPPRIM_UNROLL
+        for (unsigned i = 0; i < Count; ++i) a[i] = op(a[i], b[i]);
+        return a;
+    }
+};
+
 // Whether the order of its operands makes no difference.
 template <class Op>
 constexpr bool commutes = std::is_base_of_v<Sum, Op> || std::is_same_v<Op, Product>;
@@ -85,5 +98,7 @@ template <class Bits>
 constexpr bool commutes<IntegerExtreme<Bits>> = true;
 template <class Bits>
 constexpr bool commutes<Bitwise<Bits>> = true;
+template <class Op>
+constexpr bool commutes<ItemByItem<Op>> = commutes<Op>;
 
 HIPPRIM_END

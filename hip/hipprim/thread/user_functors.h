@@ -63,22 +63,19 @@ struct UserFunctor {
     }
 };
 
-// A map, or with `bool` as its result a predicate.
+// A map, or with `bool` as its result a predicate, which gives a byte.
 template <class Functor, class Result>
 struct UserMap {
-    using Output = Result;
+    using Output = std::conditional_t<std::is_same_v<Result, bool>, u8, Result>;
     mutable Functor functor;
 
     static UserMap read(const hipprim_launch& launch) {
         return {StateReader<Functor>::read(launch)};
     }
 
-    template <class A, class B>
-    HIPPRIM_FN Output operator()(const A& a, const B& b) const {
-        if constexpr (std::is_empty_v<B>)
-            return call(a.item());
-        else
-            return call(a.item(), b.item());
+    template <class... Operands>
+    HIPPRIM_FN Output operator()(const Operands&... operands) const {
+        return call(operands.item()...);
     }
 
     template <class... Items>

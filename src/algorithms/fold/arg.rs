@@ -12,6 +12,7 @@ use crate::runtime::stream::Stream;
 use crate::sys::abi::hipprim_arg_order;
 use crate::types::binding::{Binding, State};
 use crate::types::index::{Index, IndexType};
+use crate::types::input::Input;
 use crate::types::key::Key;
 use crate::types::order::Order;
 use crate::types::segments::Segments;
@@ -26,16 +27,26 @@ use crate::types::segments::Segments;
 /// assert_eq!(hipprim::argmin(&stream, &logits)?, Some(0));
 /// # Ok::<(), hipprim::Error>(())
 /// ```
-pub fn argmax<K: Key>(stream: &Stream, keys: &DeviceSlice<K>) -> Result<Option<usize>> {
+pub fn argmax<K: Key>(
+    stream: &Stream,
+    keys: &(impl Input<Arg<'static>, Item = K> + ?Sized),
+) -> Result<Option<usize>> {
     first_in(Order::Descending, stream, keys)
 }
 
 /// As [`argmax`], for the least key.
-pub fn argmin<K: Key>(stream: &Stream, keys: &DeviceSlice<K>) -> Result<Option<usize>> {
+pub fn argmin<K: Key>(
+    stream: &Stream,
+    keys: &(impl Input<Arg<'static>, Item = K> + ?Sized),
+) -> Result<Option<usize>> {
     first_in(Order::Ascending, stream, keys)
 }
 
-fn first_in<K: Key>(order: Order, stream: &Stream, keys: &DeviceSlice<K>) -> Result<Option<usize>> {
+fn first_in<K: Key>(
+    order: Order,
+    stream: &Stream,
+    keys: &(impl Input<Arg<'static>, Item = K> + ?Sized),
+) -> Result<Option<usize>> {
     let mut index = stream.buffer::<i64>(1)?;
     Arg::new().run(order, stream, Segments::ONE, keys, &mut index)?;
     Ok(usize::try_from(index.to_vec()?[0]).ok())
@@ -54,7 +65,7 @@ fn first_in<K: Key>(order: Order, stream: &Stream, keys: &DeviceSlice<K>) -> Res
 pub fn segmented_argmax<K: Key, I: Index>(
     stream: &Stream,
     segments: Segments,
-    keys: &DeviceSlice<K>,
+    keys: &(impl Input<Arg<'static>, Item = K> + ?Sized),
     indices: &mut DeviceSlice<I>,
 ) -> Result<()> {
     Arg::new().max(stream, segments, keys, indices)
@@ -64,7 +75,7 @@ pub fn segmented_argmax<K: Key, I: Index>(
 pub fn segmented_argmin<K: Key, I: Index>(
     stream: &Stream,
     segments: Segments,
-    keys: &DeviceSlice<K>,
+    keys: &(impl Input<Arg<'static>, Item = K> + ?Sized),
     indices: &mut DeviceSlice<I>,
 ) -> Result<()> {
     Arg::new().min(stream, segments, keys, indices)
@@ -101,7 +112,7 @@ impl<L> Arg<'_, L> {
         &mut self,
         stream: &Stream,
         segments: Segments,
-        keys: &DeviceSlice<K>,
+        keys: &(impl Input<Arg<'static>, Item = K> + ?Sized),
         indices: &mut DeviceSlice<I>,
     ) -> Result<()> {
         self.run(Order::Descending, stream, segments, keys, indices)
@@ -112,7 +123,7 @@ impl<L> Arg<'_, L> {
         &mut self,
         stream: &Stream,
         segments: Segments,
-        keys: &DeviceSlice<K>,
+        keys: &(impl Input<Arg<'static>, Item = K> + ?Sized),
         indices: &mut DeviceSlice<I>,
     ) -> Result<()> {
         self.run(Order::Ascending, stream, segments, keys, indices)
@@ -120,7 +131,7 @@ impl<L> Arg<'_, L> {
 
     /// The scratch for `len` keys in any segments. No device is needed.
     pub fn layout<K: Key>(&self, len: usize, arch: &Arch) -> Result<Layout> {
-        Ok(self.reduction::<K, u64>(Order::Ascending).lay_out(len, arch)?.0)
+        self.reduction::<K, u64>(Order::Ascending).layout(len, arch)
     }
 
     fn reduction<K: Key, I: Index>(&self, order: Order) -> Reduction<'static> {
@@ -138,19 +149,20 @@ impl<L> Arg<'_, L> {
         order: Order,
         stream: &Stream,
         segments: Segments,
-        keys: &DeviceSlice<K>,
+        keys: &(impl Input<Arg<'static>, Item = K> + ?Sized),
         indices: &mut DeviceSlice<I>,
     ) -> Result<()> {
+        let keys = keys.source()?;
         IndexType::of::<I>()
-            .check_holds(segments.longest(keys.len()).unwrap_or(usize::MAX).min(keys.len()))?;
+            .check_holds(segments.longest(keys.len).unwrap_or(usize::MAX).min(keys.len))?;
         let name = match order {
             Order::Ascending => segments.call_name("argmin", "segmented_argmin"),
             Order::Descending => segments.call_name("argmax", "segmented_argmax"),
         };
-        let operands = [("keys", keys.span()), ("indices", indices.span())];
+        let (operands, of_arrays) =
+            ((("keys", &keys), ("indices", indices.span())), self.reduction::<K, I>(order));
+        let reduction = Reduction { reducer: keys.read_by(of_arrays.reducer), ..of_arrays };
         // SAFETY: the reducer is for keys and indices of these sizes.
-        unsafe {
-            self.reduction::<K, I>(order).run(&self.options, stream, name, segments, operands, None)
-        }
+        unsafe { reduction.run(&self.options, stream, name, segments, operands, None) }
     }
 }

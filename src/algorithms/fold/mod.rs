@@ -11,6 +11,7 @@ mod segment_offsets;
 
 pub use self::arg::*;
 pub use self::reduce::*;
+pub(super) use self::reduction::Reduction;
 pub use self::runs::*;
 pub use self::scan::*;
 pub use self::scan_by_key::*;

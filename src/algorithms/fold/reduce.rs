@@ -10,6 +10,7 @@ use crate::plan::options::{Options, shared_options};
 use crate::runtime::slice::DeviceSlice;
 use crate::runtime::stream::Stream;
 use crate::types::functor::{Operator, output_bytes};
+use crate::types::input::{Input, source_for};
 use crate::types::segments::Segments;
 
 /// Waits for `init op values[0] op values[1] ...`. [`Reduce`] leaves it on the device.
@@ -22,7 +23,7 @@ use crate::types::segments::Segments;
 /// ```
 pub fn reduce<V: Pod, O: Operator<V>>(
     stream: &Stream,
-    values: &DeviceSlice<V>,
+    values: &(impl Input<O, Item = V> + ?Sized),
     init: O::Output,
     op: O,
 ) -> Result<O::Output> {
@@ -36,7 +37,7 @@ pub fn reduce<V: Pod, O: Operator<V>>(
 pub fn segmented_reduce<V: Pod, O: Operator<V>>(
     stream: &Stream,
     segments: Segments,
-    values: &DeviceSlice<V>,
+    values: &(impl Input<O, Item = V> + ?Sized),
     output: &mut DeviceSlice<O::Output>,
     init: O::Output,
     op: O,
@@ -74,25 +75,31 @@ impl<L> Reduce<'_, L> {
         &mut self,
         stream: &Stream,
         segments: Segments,
-        values: &DeviceSlice<V>,
+        values: &(impl Input<O, Item = V> + ?Sized),
         output: &mut DeviceSlice<O::Output>,
         init: O::Output,
         op: O,
     ) -> Result<()> {
-        let operands = [("values", values.span()), ("output", output.span())];
+        let values = source_for(values, &op)?;
+        let reduction = Reduction::by(values.read_by(op.binding()), output_bytes(&op));
+        let output = ("output", output.span());
         let (name, init) =
             (segments.call_name("reduce", "segmented_reduce"), bytemuck::bytes_of(&init));
         // SAFETY: the operands and `init` have the operator's types.
-        unsafe { reduction(&op).run(&self.options, stream, name, segments, operands, Some(init)) }
+        unsafe {
+            reduction.run(
+                &self.options,
+                stream,
+                name,
+                segments,
+                (("values", &values), output),
+                Some(init),
+            )
+        }
     }
 
     /// The scratch for `len` values in any segments. No device is needed.
     pub fn layout<V: Pod>(&self, op: impl Operator<V>, len: usize, arch: &Arch) -> Result<Layout> {
-        Ok(reduction(&op).lay_out(len, arch)?.0)
+        Reduction::by(op.binding(), output_bytes(&op)).layout(len, arch)
     }
-}
-
-fn reduction<V: Pod>(op: &impl Operator<V>) -> Reduction<'_> {
-    let bytes = op.binding().held_bytes(output_bytes(op));
-    Reduction { reducer: op.binding(), item_bytes: bytes, fold_bytes: bytes }
 }

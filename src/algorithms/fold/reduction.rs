@@ -1,6 +1,10 @@
 //! Lays out and launches a reduction of segments.
 
-use hipprim_config::algorithms::fold::reduce::{MAX_OUTPUT_BYTES, REDUCE_SEGMENTS, ReduceConfig};
+use std::ffi::c_void;
+
+use hipprim_config::algorithms::fold::reduce::{
+    self as shapes, MAX_OUTPUT_BYTES, REDUCE_SEGMENTS, ReduceConfig,
+};
 use hipprim_config::arch::Arch;
 use hipprim_config::config::Sizes;
 
@@ -10,15 +14,18 @@ use crate::plan::layout::Layout;
 use crate::plan::look_back::LookBack;
 use crate::plan::operands::{check_item_size, check_len};
 use crate::plan::options::Options;
-use crate::plan::scratch::LayoutBuilder;
+use crate::plan::scratch::{LayoutBuilder, Scratch};
+use crate::runtime::call::Call;
 use crate::runtime::operand::Operand;
 use crate::runtime::stream::Stream;
 use crate::sys::abi::{HIPPRIM_TILES_PER_PIECE, hipprim_reduce_params, hipprim_segments};
 use crate::types::binding::Binding;
+use crate::types::length::Length;
 use crate::types::segments::Segments;
+use crate::types::source::Source;
 
 /// A reduction, with its types erased.
-pub(super) struct Reduction<'a> {
+pub(crate) struct Reduction<'a> {
     pub(super) reducer: Binding<'a>,
     /// The size that its configs go by.
     pub(super) item_bytes: usize,
@@ -74,20 +81,64 @@ impl Division {
         let other_blocks = whole.div_ceil(threads / threads_per_row);
         Self { piece_len, pieces: [cut, pieces], threads_per_row, other_blocks }
     }
+
+    fn grid(&self, config: &ReduceConfig) -> [usize; 2] {
+        [self.pieces[0] * self.pieces[1] + self.other_blocks, config.block_size as usize]
+    }
+
+    /// # Safety
+    ///
+    /// The look-back must have room in the scratch for all the pieces.
+    unsafe fn params(
+        &self,
+        call: &Call,
+        (scratch, look_back): (Scratch, LookBack),
+        segments: hipprim_segments,
+        [values, output]: [*mut c_void; 2],
+        length: Length,
+    ) -> Result<hipprim_reduce_params> {
+        Ok(hipprim_reduce_params {
+            segments,
+            values,
+            output,
+            length: length.0,
+            // SAFETY: passed on to the caller.
+            look_back: unsafe { look_back.start(call, scratch, self.pieces)? },
+            piece_len: self.piece_len as u32,
+            piece_blocks: (self.pieces[0] * self.pieces[1]) as u32,
+            row_shift: self.threads_per_row.ilog2(),
+            share: (length.0.most + segments.count.most).div_ceil(self.other_blocks.max(1) as u64),
+            faults: call.faults_of("offsets"),
+        })
+    }
 }
 
-impl Reduction<'_> {
-    fn configs<'a>(&self, arch: &'a Arch) -> Configs<'a, ReduceConfig> {
+impl<'a> Reduction<'a> {
+    pub(crate) fn by(op: Binding<'a>, output_bytes: usize) -> Self {
+        let bytes = op.held_bytes(output_bytes);
+        Self { reducer: op, item_bytes: bytes, fold_bytes: bytes }
+    }
+
+    fn configs<'b>(&self, arch: &'b Arch) -> Configs<'b, ReduceConfig> {
         Configs::new(&self.reducer, arch, Sizes::of_value(self.item_bytes))
     }
 
-    /// The scratch for any segments.
-    pub(super) fn lay_out(&self, len: usize, arch: &Arch) -> Result<(Layout, LookBack)> {
+    pub(super) fn layout(&self, len: usize, arch: &Arch) -> Result<Layout> {
+        Ok(LayoutBuilder::build(len, |parts| self.lay_out(parts, len, arch))?.0)
+    }
+
+    /// Makes room for any segments.
+    pub(crate) fn lay_out(
+        &self,
+        parts: &mut LayoutBuilder,
+        len: usize,
+        arch: &Arch,
+    ) -> Result<LookBack> {
         check_item_size("output", self.item_bytes, MAX_OUTPUT_BYTES)?;
         let tile = self.configs(arch).least(ReduceConfig::tile);
         // Rows that are cut have over four tiles each, and the last row may be nearly empty.
         let pieces = if len > tile { (len / tile + 1).saturating_mul(3) } else { 0 };
-        LayoutBuilder::build(len, |parts| LookBack::new(parts, pieces, self.fold_bytes, len))
+        LookBack::new(parts, pieces, self.fold_bytes, len)
     }
 
     /// Runs it as the call `name`.
@@ -101,41 +152,71 @@ impl Reduction<'_> {
         stream: &Stream,
         name: &'static str,
         segments: Segments,
-        [values, output]: [Operand; 2],
+        ((values_name, values), output): ((&'static str, &Source), Operand),
         init: Option<&[u8]>,
     ) -> Result<()> {
-        let (len, arch) = (values.1.len, stream.device().arch());
+        let (len, arch) = (values.len, stream.device().arch());
         let (count, described) = (segments.count(len)?, segments.describe(len)?);
         check_len(&output, "segments", count)?;
-        let operands = Vec::from_iter([output, values].into_iter().chain(segments.operand()));
-        let ((layout, look_back), length) = (self.lay_out(len, arch)?, options.length(len));
+        let mut operands = values.operands(values_name, &[output])?;
+        operands.extend(segments.operand());
+        let (layout, look_back) =
+            LayoutBuilder::build(len, |parts| self.lay_out(parts, len, arch))?;
+        let length = options.length(len);
         let config = self.configs(arch).default_for(segments.longest(len).unwrap_or(len));
         let division = match segments.longest(len) {
             Some(row_len) => Division::of_rows(&config, &described, row_len, segments.are_one()),
             None => Division::of_offsets(&config, count, len),
         };
-        let Division { piece_len, pieces: [rows, pieces], threads_per_row, other_blocks } =
-            division;
         // SAFETY: the output has an item for each segment, and the layout room for all pieces. The rest
         // is passed on to the caller.
         options.run(stream, name, &operands, &layout, |call, scratch| unsafe {
             if count == 0 {
                 return call.check_offsets(described, length);
             }
-            let params = hipprim_reduce_params {
-                segments: described,
-                values: values.1.address,
-                output: output.1.address,
-                length: length.0,
-                look_back: look_back.start(call, scratch, [rows, pieces])?,
-                piece_len: piece_len as u32,
-                piece_blocks: (rows * pieces) as u32,
-                row_shift: threads_per_row.ilog2(),
-                share: (len + count).div_ceil(other_blocks.max(1)) as u64,
-                faults: call.faults_of("offsets"),
-            };
-            let grid = [rows * pieces + other_blocks, config.block_size as usize];
-            call.launch_with(&self.reducer, init, REDUCE_SEGMENTS.shape(&config), grid, &params)
+            let params = division.params(
+                call,
+                (scratch, look_back),
+                described,
+                [values.address(), output.1.address],
+                length,
+            )?;
+            call.launch_with(
+                &self.reducer,
+                init,
+                REDUCE_SEGMENTS.shape(&config),
+                division.grid(&config),
+                &params,
+            )
         })
+    }
+
+    /// Reduces values that lie in an array, also where the operator was built to read them from a map.
+    ///
+    /// # Safety
+    ///
+    /// There must be offsets, and a segment. `arrays` are `length` values and an output for each segment, which
+    /// like `init` must have the reducer's types. The look-back must be this reduction's, for that length.
+    pub(crate) unsafe fn reduce_stored(
+        &self,
+        call: &Call,
+        look_back: (Scratch, LookBack),
+        segments: hipprim_segments,
+        arrays: [*mut c_void; 2],
+        length: Length,
+        init: &[u8],
+    ) -> Result<()> {
+        let config = self.configs(call.device().arch()).default_for(length.most());
+        let division = Division::of_offsets(&config, segments.count.most as usize, length.most());
+        let shape = if self.reducer.input.is_some() {
+            shapes::reduce_stored(&config)
+        } else {
+            REDUCE_SEGMENTS.shape(&config)
+        };
+        // SAFETY: passed on to the caller.
+        unsafe {
+            let params = division.params(call, look_back, segments, arrays, length)?;
+            call.launch_with(&self.reducer, Some(init), shape, division.grid(&config), &params)
+        }
     }
 }

@@ -21,8 +21,10 @@ use crate::runtime::operand::{Operand, equal_lengths};
 use crate::runtime::slice::DeviceSlice;
 use crate::runtime::stream::Stream;
 use crate::sys::abi::{hipprim_compact_params, hipprim_indices, hipprim_reduce_runs_params};
+use crate::types::binding::Binding;
 use crate::types::functor::{Equality, Operator, output_bytes};
 use crate::types::index::{Index, IndexType, NO_INDICES, indices_of};
+use crate::types::input::{Input, source_for};
 use crate::types::op;
 use crate::types::sort_key::SortKey;
 
@@ -74,7 +76,7 @@ pub fn run_length_encode<K: SortKey, I: Index>(
 pub fn reduce_by_key<K: SortKey, V: Pod, O: Operator<V> + Copy>(
     stream: &Stream,
     keys: &DeviceSlice<K>,
-    values: &DeviceSlice<V>,
+    values: &(impl Input<O, Item = V> + ?Sized),
     op: O,
 ) -> Result<(Buffer<K>, Buffer<O::Output>)> {
     with_exact_outputs(
@@ -160,7 +162,7 @@ impl<'s, E, L> Runs<'s, E, L> {
         &mut self,
         stream: &Stream,
         keys: &DeviceSlice<K>,
-        values: &DeviceSlice<V>,
+        values: &(impl Input<O, Item = V> + ?Sized),
         keys_out: &mut DeviceSlice<K>,
         values_out: &mut DeviceSlice<O::Output>,
         count: &mut DeviceSlice<I>,
@@ -169,17 +171,19 @@ impl<'s, E, L> Runs<'s, E, L> {
     where
         E: Equality<K>,
     {
-        let operands = [
-            ("keys", keys.span()),
-            ("values", values.span()),
+        let values = source_for(values, &op)?;
+        let outputs = [
             ("keys_out", keys_out.span()),
             ("values_out", values_out.span()),
             count_operand(count, keys.len())?,
         ];
-        let len = equal_lengths(&operands[..2])?;
-        equal_lengths(&operands[2..4])?;
+        values.check_len("values", &("keys", keys.span()))?;
+        equal_lengths(&outputs[..2])?;
+        let mut operands = values.operands("values", &outputs)?;
+        operands.push(("keys", keys.span()));
+        let (len, reader) = (keys.len(), values.read_by(op.binding()));
         let (layout, (heads, look_back, shape)) =
-            self.lay_out_folds::<K, V>(&op, len, stream.device().arch())?;
+            self.lay_out_folds::<K>(&reader, output_bytes(&op), len, stream.device().arch())?;
         let (length, tiles) = (self.options.length(len), len / shape.tile() + 1);
 
         // SAFETY: the inputs have `len` items, and there is a block for each tile. The outputs are
@@ -195,7 +199,7 @@ impl<'s, E, L> Runs<'s, E, L> {
                 count: indices_of(count),
                 faults: self.excess.faults(call, "keys_out"),
             };
-            call.launch_shape(&op.binding(), shape, [tiles, shape.threads() as usize], &params)
+            call.launch_shape(&reader, shape, [tiles, shape.threads() as usize], &params)
         })
     }
 
@@ -219,21 +223,22 @@ impl<'s, E, L> Runs<'s, E, L> {
     where
         E: Equality<K>,
     {
-        Ok(self.lay_out_folds::<K, V>(&op, len, arch)?.0)
+        Ok(self.lay_out_folds::<K>(&op.binding(), output_bytes(&op), len, arch)?.0)
     }
 
-    fn lay_out_folds<K: Pod, V: Pod>(
+    fn lay_out_folds<K: Pod>(
         &self,
-        op: &impl Operator<V>,
+        op: &Binding,
+        output_bytes: usize,
         len: usize,
         arch: &Arch,
     ) -> Result<(Layout, (KeyHeads<'_>, LookBack, Shape))>
     where
         E: Equality<K>,
     {
-        let bytes = op.binding().held_bytes(output_bytes(op));
+        let bytes = op.held_bytes(output_bytes);
         check_item_size("output", bytes, MAX_OUTPUT_BYTES)?;
-        let configs = Configs::new(&op.binding(), arch, Sizes::of_value(bytes));
+        let configs = Configs::new(op, arch, Sizes::of_value(bytes));
         // The input's end is a position too.
         let tiles =
             configs.most_up_to(len, |config: &RunsConfig, len| len / config.tile() as u64 + 1)?;

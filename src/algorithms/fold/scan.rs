@@ -14,12 +14,13 @@ use crate::plan::layout::Layout;
 use crate::plan::look_back::LookBack;
 use crate::plan::options::{Options, shared_options};
 use crate::plan::scratch::LayoutBuilder;
-use crate::runtime::operand::equal_lengths;
 use crate::runtime::slice::{DeviceSlice, Span};
 use crate::runtime::stream::Stream;
 use crate::types::binding::Binding;
 use crate::types::functor::{Operator, output_bytes};
+use crate::types::input::{Input, source_for};
 use crate::types::segments::Segments;
+use crate::types::source::Source;
 
 /// Writes, for each item, the fold of the values up to and including its own. [`Scan`] has the other forms.
 ///
@@ -32,7 +33,7 @@ use crate::types::segments::Segments;
 /// ```
 pub fn inclusive_scan<V: Pod, O: Operator<V>>(
     stream: &Stream,
-    values: &DeviceSlice<V>,
+    values: &(impl Input<O, Item = V> + ?Sized),
     output: &mut DeviceSlice<O::Output>,
     op: O,
 ) -> Result<()> {
@@ -50,7 +51,7 @@ pub fn inclusive_scan<V: Pod, O: Operator<V>>(
 /// ```
 pub fn exclusive_scan<V: Pod, O: Operator<V>>(
     stream: &Stream,
-    values: &DeviceSlice<V>,
+    values: &(impl Input<O, Item = V> + ?Sized),
     output: &mut DeviceSlice<O::Output>,
     init: O::Output,
     op: O,
@@ -71,7 +72,7 @@ pub fn exclusive_scan<V: Pod, O: Operator<V>>(
 pub fn segmented_inclusive_scan<V: Pod, O: Operator<V>>(
     stream: &Stream,
     segments: Segments,
-    values: &DeviceSlice<V>,
+    values: &(impl Input<O, Item = V> + ?Sized),
     output: &mut DeviceSlice<O::Output>,
     op: O,
 ) -> Result<()> {
@@ -91,7 +92,7 @@ pub fn segmented_inclusive_scan<V: Pod, O: Operator<V>>(
 pub fn segmented_exclusive_scan<V: Pod, O: Operator<V>>(
     stream: &Stream,
     segments: Segments,
-    values: &DeviceSlice<V>,
+    values: &(impl Input<O, Item = V> + ?Sized),
     output: &mut DeviceSlice<O::Output>,
     init: O::Output,
     op: O,
@@ -127,11 +128,11 @@ impl<L> Scan<'_, L> {
         &mut self,
         stream: &Stream,
         segments: Segments,
-        values: &DeviceSlice<V>,
+        values: &(impl Input<O, Item = V> + ?Sized),
         output: &mut DeviceSlice<O::Output>,
         op: O,
     ) -> Result<()> {
-        self.scan(stream, segments, [values.span(), output.span()], None, op.binding())
+        self.scan(stream, segments, &source_for(values, &op)?, output.span(), None, op.binding())
     }
 
     /// As [`segmented_exclusive_scan`](crate::segmented_exclusive_scan).
@@ -139,7 +140,7 @@ impl<L> Scan<'_, L> {
         &mut self,
         stream: &Stream,
         segments: Segments,
-        values: &DeviceSlice<V>,
+        values: &(impl Input<O, Item = V> + ?Sized),
         output: &mut DeviceSlice<O::Output>,
         init: O::Output,
         op: O,
@@ -147,7 +148,8 @@ impl<L> Scan<'_, L> {
         self.scan(
             stream,
             segments,
-            [values.span(), output.span()],
+            &source_for(values, &op)?,
+            output.span(),
             Some(bytemuck::bytes_of(&init)),
             op.binding(),
         )
@@ -161,7 +163,7 @@ impl<L> Scan<'_, L> {
         values: &mut DeviceSlice<V>,
         op: impl Operator<V, Output = V>,
     ) -> Result<()> {
-        self.scan(stream, segments, [values.span(); 2], None, op.binding())
+        self.scan(stream, segments, &source_for(&*values, &op)?, values.span(), None, op.binding())
     }
 
     /// An exclusive scan whose results replace the values.
@@ -176,7 +178,8 @@ impl<L> Scan<'_, L> {
         self.scan(
             stream,
             segments,
-            [values.span(); 2],
+            &source_for(&*values, &op)?,
+            values.span(),
             Some(bytemuck::bytes_of(&init)),
             op.binding(),
         )
@@ -192,12 +195,14 @@ impl<L> Scan<'_, L> {
         &self,
         stream: &Stream,
         segments: Segments,
-        [values, output]: [&Span; 2],
+        values: &Source,
+        output: &Span,
         init: Option<&[u8]>,
         op: Binding,
     ) -> Result<()> {
-        let mut operands = vec![("values", values), ("output", output)];
-        let len = equal_lengths(&operands)?;
+        values.check_len("values", &("output", output))?;
+        let (mut operands, len, op) =
+            (values.operands("values", &[("output", output)])?, values.len, values.read_by(op));
         operands.extend(segments.operand());
         let name = match init {
             None => segments.call_name("inclusive_scan", "segmented_inclusive_scan"),
@@ -206,7 +211,7 @@ impl<L> Scan<'_, L> {
         let (described, length) = (segments.describe(len)?, self.options.length(len));
         let plan = plan(op, output.item_bytes, len, stream.device().arch());
         let (layout, look_back, boundaries, verdicts) = lay_out(&plan, len)?;
-        let mut params = scan_params([values, output], described, length, init);
+        let mut params = scan_params(values, output, described, length, init);
         // A row's bits must not depend on how many rows there are, so its length alone picks the kernel.
         let short = segments.row_len().filter(|_| output.item_bytes <= MAX_OUTPUT_BYTES).and_then(
             |row_len| {
@@ -226,7 +231,7 @@ impl<L> Scan<'_, L> {
                 let grid = [blocks, short.block_size as usize];
                 return call.launch_with(&op, init, SCAN_ROWS.shape(&short), grid, &params);
             }
-            if values.address == output.address {
+            if values.address() == output.address {
                 params.verdicts = verdicts.of(scratch, &described);
             }
             let tiles = [len.div_ceil(config.tile()), config.tile()];

@@ -19,6 +19,7 @@ use crate::sys::abi::hipprim_compact_params;
 use crate::types::binding::Binding;
 use crate::types::functor::{Equality, Operator};
 use crate::types::index::{Index, IndexType, indices_of};
+use crate::types::input::{Input, source_for};
 use crate::types::op;
 use crate::types::segments::Segments;
 use crate::types::sort_key::SortKey;
@@ -30,7 +31,7 @@ use crate::types::sort_key::SortKey;
 pub fn inclusive_scan_by_key<K: SortKey, V: Pod, O: Operator<V>>(
     stream: &Stream,
     keys: &DeviceSlice<K>,
-    values: &DeviceSlice<V>,
+    values: &(impl Input<O, Item = V> + ?Sized),
     output: &mut DeviceSlice<O::Output>,
     op: O,
 ) -> Result<()> {
@@ -43,7 +44,7 @@ pub fn inclusive_scan_by_key<K: SortKey, V: Pod, O: Operator<V>>(
 pub fn exclusive_scan_by_key<K: SortKey, V: Pod, O: Operator<V>>(
     stream: &Stream,
     keys: &DeviceSlice<K>,
-    values: &DeviceSlice<V>,
+    values: &(impl Input<O, Item = V> + ?Sized),
     output: &mut DeviceSlice<O::Output>,
     init: O::Output,
     op: O,
@@ -103,14 +104,14 @@ impl<'s, E, L> ScanByKey<'s, E, L> {
         &mut self,
         stream: &Stream,
         keys: &DeviceSlice<K>,
-        values: &DeviceSlice<V>,
+        values: &(impl Input<O, Item = V> + ?Sized),
         output: &mut DeviceSlice<O::Output>,
         op: O,
     ) -> Result<()>
     where
         E: Equality<K>,
     {
-        self.scan(stream, keys, values, Some(output), None, op)
+        self.scan(stream, keys, values, output, None, op)
     }
 
     /// As [`exclusive_scan_by_key`](crate::exclusive_scan_by_key).
@@ -118,7 +119,7 @@ impl<'s, E, L> ScanByKey<'s, E, L> {
         &mut self,
         stream: &Stream,
         keys: &DeviceSlice<K>,
-        values: &DeviceSlice<V>,
+        values: &(impl Input<O, Item = V> + ?Sized),
         output: &mut DeviceSlice<O::Output>,
         init: O::Output,
         op: O,
@@ -126,7 +127,7 @@ impl<'s, E, L> ScanByKey<'s, E, L> {
     where
         E: Equality<K>,
     {
-        self.scan(stream, keys, values, Some(output), Some(init), op)
+        self.scan(stream, keys, values, output, Some(init), op)
     }
 
     /// An inclusive scan whose results replace the values.
@@ -140,7 +141,7 @@ impl<'s, E, L> ScanByKey<'s, E, L> {
     where
         E: Equality<K>,
     {
-        self.scan(stream, keys, values, None, None, op)
+        self.scan(stream, keys, &*values, values, None, op)
     }
 
     /// An exclusive scan whose results replace the values.
@@ -155,7 +156,7 @@ impl<'s, E, L> ScanByKey<'s, E, L> {
     where
         E: Equality<K>,
     {
-        self.scan(stream, keys, values, None, Some(init), op)
+        self.scan(stream, keys, &*values, values, Some(init), op)
     }
 
     /// As [`segment_ids`](crate::segment_ids). Its scratch is that of [`op::Sum`] over the ids' type.
@@ -263,26 +264,33 @@ impl<'s, E, L> ScanByKey<'s, E, L> {
         Ok((parts.finish(len)?, heads, look_back, compaction))
     }
 
-    /// With no `output`, the public caller holds `values` mutably, and they are of the output's type.
+    /// The public caller holds `output` mutably.
     fn scan<K: Pod, V: Pod, O: Operator<V>>(
         &self,
         stream: &Stream,
         keys: &DeviceSlice<K>,
-        values: &DeviceSlice<V>,
-        output: Option<&DeviceSlice<O::Output>>,
+        values: &(impl Input<O, Item = V> + ?Sized),
+        output: &DeviceSlice<O::Output>,
         init: Option<O::Output>,
         op: O,
     ) -> Result<()>
     where
         E: Equality<K>,
     {
-        let output = output.map_or(values.span(), DeviceSlice::span);
-        let operands = [("keys", keys.span()), ("values", values.span()), ("output", output)];
-        let len = equal_lengths(&operands)?;
+        let (values, output, len) =
+            (source_for(values, &op)?, ("output", output.span()), keys.len());
+        values.check_len("values", &("keys", keys.span()))?;
+        values.check_len("values", &output)?;
+        let mut operands = values.operands("values", &[output])?;
+        operands.push(("keys", keys.span()));
         let (init, length) = (init.as_ref().map(bytemuck::bytes_of), self.options.length(len));
-        let mut params =
-            scan_params([values.span(), output], Segments::ONE.describe(len)?, length, init);
-        let plan = self.typed_plan(&op, len, stream.device().arch());
+        let mut params = scan_params(&values, output.1, Segments::ONE.describe(len)?, length, init);
+        let plan = self.plan::<K>(
+            values.read_by(op.binding()),
+            size_of::<O::Output>(),
+            len,
+            stream.device().arch(),
+        );
         let (layout, heads, look_back, _) = self.lay_out::<K>(&plan, len)?;
         let config = plan.config(len)?;
         let name = if init.is_some() { "exclusive_scan_by_key" } else { "inclusive_scan_by_key" };

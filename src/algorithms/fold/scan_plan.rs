@@ -16,17 +16,19 @@ use crate::runtime::slice::Span;
 use crate::sys::abi::{hipprim_scan_params, hipprim_segments};
 use crate::types::binding::Binding;
 use crate::types::length::Length;
+use crate::types::source::Source;
 
 /// The parameters of a scan that has no keys, and no offsets yet. An `init` makes it exclusive.
 pub(super) fn scan_params(
-    [values, output]: [&Span; 2],
+    values: &Source,
+    output: &Span,
     segments: hipprim_segments,
     length: Length,
     init: Option<&[u8]>,
 ) -> hipprim_scan_params {
     hipprim_scan_params {
         segments,
-        values: values.address,
+        values: values.address(),
         output: output.address,
         length: length.0,
         exclusive: init.is_some().into(),

@@ -1,23 +1,26 @@
 //! Maps over items, pairs of items and indices.
 
-use std::ptr;
+use std::ffi::c_void;
 
 use bytemuck::Pod;
 use hipprim_config::algorithms::map::transform as shapes;
 
 use crate::error::Result;
 use crate::plan::configs::Configs;
-use crate::plan::operands::Array;
 use crate::plan::options::Options;
+use crate::runtime::buffer::Buffer;
 use crate::runtime::call::Call;
 use crate::runtime::operand::{Operand, equal_lengths};
-use crate::runtime::slice::DeviceSlice;
+use crate::runtime::slice::{DeviceSlice, Span};
 use crate::runtime::stream::Stream;
 use crate::sys::abi::hipprim_transform_params;
+use crate::types::argument::Arguments;
 use crate::types::binding::Binding;
-use crate::types::functor::{Map, ZipMap};
+use crate::types::functor::{ColumnMap, Map, ZipMap};
 use crate::types::index::{Index, IndexType};
+use crate::types::input::Mapped;
 use crate::types::length::Length;
+use crate::types::source::{Kind, Source};
 
 /// `output[i] = map(items[i])`. [`Transform`] has the options, and [`functors`](crate::functors) shows
 /// how to write a map.
@@ -59,6 +62,16 @@ pub fn tabulate<I: Index, M: Map<I>>(
     Transform::new().tabulate(stream, output, map)
 }
 
+impl<A: Arguments, M: ColumnMap<A::Parameters, IS_PREDICATE>, const IS_PREDICATE: bool>
+    Mapped<A, M, IS_PREDICATE>
+{
+    /// Computes all the items into a new buffer. It does not wait. [`Transform::store`] fills a buffer of yours.
+    pub fn collect(&self, stream: &Stream) -> Result<Buffer<M::Output>> {
+        let mut output = stream.buffer(self.unpaired()?.len)?;
+        Transform::new().store(stream, self, &mut output).map(|()| output)
+    }
+}
+
 /// A map, with its length. It needs no scratch, so it can always be captured in a graph.
 #[derive(Debug, Default)]
 #[must_use]
@@ -88,7 +101,12 @@ impl<L> Transform<L> {
         output: &mut DeviceSlice<M::Output>,
         map: M,
     ) -> Result<()> {
-        self.run(stream, map.binding(), &[("output", output.span()), ("items", items.span())], None)
+        self.over_arrays(
+            stream,
+            "transform",
+            map.binding(),
+            &[("output", output.span()), ("items", items.span())],
+        )
     }
 
     /// A [`transform`] whose results replace the items.
@@ -98,7 +116,7 @@ impl<L> Transform<L> {
         items: &mut DeviceSlice<T>,
         map: impl Map<T, Output = T>,
     ) -> Result<()> {
-        self.run(stream, map.binding(), &[("items", items.span()); 2], None)
+        self.over_arrays(stream, "transform", map.binding(), &[("items", items.span()); 2])
     }
 
     /// As [`zip_transform`].
@@ -110,12 +128,8 @@ impl<L> Transform<L> {
         output: &mut DeviceSlice<M::Output>,
         map: M,
     ) -> Result<()> {
-        self.run(
-            stream,
-            map.binding(),
-            &[("output", output.span()), ("a", a.span()), ("b", b.span())],
-            None,
-        )
+        let operands = [("output", output.span()), ("a", a.span()), ("b", b.span())];
+        self.over_arrays(stream, "zip_transform", map.binding(), &operands)
     }
 
     /// As [`tabulate`].
@@ -125,54 +139,76 @@ impl<L> Transform<L> {
         output: &mut DeviceSlice<M::Output>,
         map: M,
     ) -> Result<()> {
-        IndexType::of::<I>().check_holds(output.len())?;
-        let indices =
-            Array { address: ptr::null_mut(), len: output.len(), item_bytes: size_of::<I>() };
-        self.run(stream, map.binding(), &[("output", output.span())], Some(indices))
+        let positions = Kind::Positions { len: output.len(), index: IndexType::of::<I>() };
+        self.run(
+            stream,
+            "tabulate",
+            &Source::new(vec![positions], Some(map.binding()))?,
+            output.span(),
+        )
     }
 
-    /// `operands` are the output, which the public caller holds mutably, and then the inputs.
+    /// As [`Mapped::collect`], into `output`.
+    pub fn store<
+        A: Arguments,
+        M: ColumnMap<A::Parameters, IS_PREDICATE>,
+        const IS_PREDICATE: bool,
+    >(
+        &mut self,
+        stream: &Stream,
+        items: &Mapped<A, M, IS_PREDICATE>,
+        output: &mut DeviceSlice<M::Output>,
+    ) -> Result<()> {
+        self.run(stream, "collect", &items.unpaired()?, output.span())
+    }
+
+    /// `operands` are the output, and then the inputs.
+    fn over_arrays(
+        &self,
+        stream: &Stream,
+        name: &'static str,
+        map: Binding,
+        operands: &[Operand],
+    ) -> Result<()> {
+        equal_lengths(operands)?;
+        let columns = operands[1..].iter().map(|(_, span)| Kind::Array(span)).collect();
+        self.run(stream, name, &Source::new(columns, Some(map))?, operands[0].1)
+    }
+
+    /// The public caller holds `output` mutably.
     fn run(
         &self,
         stream: &Stream,
-        map: Binding,
-        operands: &[Operand],
-        indices: Option<Array>,
+        name: &'static str,
+        items: &Source,
+        output: &Span,
     ) -> Result<()> {
-        let length = self.options.length(equal_lengths(operands)?);
-        let arrays = Vec::from_iter(operands.iter().map(|&(_, span)| span.into()).chain(indices));
-        let name = match operands.len() {
-            1 => "tabulate",
-            2 => "transform",
-            _ => "zip_transform",
-        };
-        // SAFETY: the arrays have the map's types and one length.
-        self.options.call(stream, name, operands, |call| unsafe {
-            launch_transform(call, &map, &arrays, length)
+        items.check_len("items", &("output", output))?;
+        let (operands, length) =
+            (items.operands("items", &[("output", output)])?, self.options.length(items.len));
+        // SAFETY: the output has the map's type and length.
+        self.options.call(stream, name, &operands, |call| unsafe {
+            launch_transform(call, items, output.address, output.item_bytes, length)
         })
     }
 }
 
-/// `arrays` are the output, and then the inputs.
+/// Stores the items of a map. For an array it does nothing.
 ///
 /// # Safety
 ///
-/// They must have `map`'s types and `length`, the output being the first input or apart from all.
-unsafe fn launch_transform(
+/// The output must have the map's type and `length`, and be one of its columns or apart from all.
+pub(crate) unsafe fn launch_transform(
     call: &Call,
-    map: &Binding,
-    arrays: &[Array],
+    items: &Source,
+    output: *mut c_void,
+    item_bytes: usize,
     length: Length,
 ) -> Result<()> {
-    let sizes = shapes::sizes(arrays.iter().map(|array| array.item_bytes));
-    let config = Configs::new(map, call.device().arch(), sizes).default_for(length.most());
-    let b = arrays.get(2).map_or(ptr::null_mut(), |b| b.address);
-    let params = hipprim_transform_params {
-        a: arrays[1].address,
-        b,
-        output: arrays[0].address,
-        length: length.0,
-    };
+    let Some(map) = items.own_binding() else { return Ok(()) };
+    let sizes = shapes::sizes(items.column_bytes.iter().copied().chain([item_bytes]));
+    let config = Configs::new(&map, call.device().arch(), sizes).default_for(length.most());
+    let params = hipprim_transform_params { output, length: length.0 };
     // SAFETY: passed on to the caller.
-    unsafe { call.launch_tiles(map, shapes::transform(&config, sizes), length.most(), &params) }
+    unsafe { call.launch_tiles(&map, shapes::transform(&config, sizes), length.most(), &params) }
 }

@@ -19,7 +19,7 @@ use crate::runtime::stream::Stream;
 use crate::sys::abi::hipprim_search_params;
 use crate::types::binding::Binding;
 use crate::types::functor::Comparator;
-use crate::types::index::{Index, IndexType, indices_of};
+use crate::types::index::{Index, IndexType, NO_INDICES, indices_of};
 use crate::types::order::Order;
 use crate::types::sort_key::SortKey;
 
@@ -60,6 +60,33 @@ pub fn upper_bound<K: SortKey, I: Index>(
     indices: &mut DeviceSlice<I>,
 ) -> Result<()> {
     Search::new().upper_bound(stream, sorted, needles, indices)
+}
+
+/// Writes each needle's [`lower_bound`] to `starts` and its [`upper_bound`] to `ends`, from one search.
+///
+/// ```
+/// let stream = hipprim::Device::preferred()?.stream()?;
+/// let (sorted, needles) = (stream.upload(&[10, 20, 20])?, stream.upload(&[20, 5])?);
+/// let (mut starts, mut ends) = (stream.buffer::<u32>(2)?, stream.buffer(2)?);
+/// hipprim::equal_range(&stream, &sorted, &needles, &mut starts, &mut ends)?;
+/// assert_eq!((starts.to_vec()?, ends.to_vec()?), (vec![1, 0], vec![3, 0]));
+/// # Ok::<(), hipprim::Error>(())
+/// ```
+pub fn equal_range<K: SortKey, I: Index>(
+    stream: &Stream,
+    sorted: &DeviceSlice<K>,
+    needles: &DeviceSlice<K>,
+    starts: &mut DeviceSlice<I>,
+    ends: &mut DeviceSlice<I>,
+) -> Result<()> {
+    Search::new().equal_range(stream, sorted, needles, starts, ends)
+}
+
+/// Which bounds a search writes.
+enum Bounds<'a, I> {
+    Lower(&'a DeviceSlice<I>),
+    Upper(&'a DeviceSlice<I>),
+    Both([&'a DeviceSlice<I>; 2]),
 }
 
 /// A search of sorted keys, with its order, scratch and length. [`len_from`](Self::len_from) counts
@@ -108,7 +135,12 @@ impl<'s, C, L, M> Search<'s, C, L, M> {
     where
         C: Comparator<K>,
     {
-        self.run(stream, self.order.binding(), [sorted.span(), needles.span()], indices, false)
+        self.run(
+            stream,
+            self.order.binding(),
+            [sorted.span(), needles.span()],
+            Bounds::Lower(indices),
+        )
     }
 
     /// As [`upper_bound`].
@@ -122,10 +154,35 @@ impl<'s, C, L, M> Search<'s, C, L, M> {
     where
         C: Comparator<K>,
     {
-        self.run(stream, self.order.binding(), [sorted.span(), needles.span()], indices, true)
+        self.run(
+            stream,
+            self.order.binding(),
+            [sorted.span(), needles.span()],
+            Bounds::Upper(indices),
+        )
     }
 
-    /// The scratch for either. No device is needed.
+    /// As [`equal_range`].
+    pub fn equal_range<K: Pod, I: Index>(
+        &mut self,
+        stream: &Stream,
+        sorted: &DeviceSlice<K>,
+        needles: &DeviceSlice<K>,
+        starts: &mut DeviceSlice<I>,
+        ends: &mut DeviceSlice<I>,
+    ) -> Result<()>
+    where
+        C: Comparator<K>,
+    {
+        self.run(
+            stream,
+            self.order.binding(),
+            [sorted.span(), needles.span()],
+            Bounds::Both([starts, ends]),
+        )
+    }
+
+    /// The scratch for any form. No device is needed.
     pub fn layout<K: Pod>(
         &self,
         sorted_len: usize,
@@ -143,15 +200,19 @@ impl<'s, C, L, M> Search<'s, C, L, M> {
         stream: &Stream,
         order: Binding,
         [sorted, needles]: [&Span; 2],
-        indices: &DeviceSlice<I>,
-        counts_ties: bool,
+        bounds: Bounds<I>,
     ) -> Result<()> {
+        let (name, indices, ends) = match bounds {
+            Bounds::Lower(indices) => ("lower_bound", indices, None),
+            Bounds::Upper(indices) => ("upper_bound", indices, None),
+            Bounds::Both([starts, ends]) => ("equal_range", starts, Some(ends)),
+        };
         let mut operands =
-            vec![("needles", needles), ("indices", indices.span()), ("sorted", sorted)];
-        operands.extend(self.keys_count.operand("count")?);
-        let len = equal_lengths(&operands[..2])?;
+            vec![("needles", needles), (ends.map_or("indices", |_| "starts"), indices.span())];
+        operands.extend(ends.map(|ends| ("ends", ends.span())));
+        let len = equal_lengths(&operands)?;
+        operands.extend([("sorted", sorted)].into_iter().chain(self.keys_count.operand("count")?));
         IndexType::of::<I>().check_holds(sorted.len)?;
-        let name = if counts_ties { "upper_bound" } else { "lower_bound" };
         let arch = stream.device().arch();
         let (layout, (keys, samples)) = lay_out(order, sorted.item_bytes, [sorted.len, len], arch)?;
         let sizes = Sizes::of_key(keys.key_bytes);
@@ -169,7 +230,8 @@ impl<'s, C, L, M> Search<'s, C, L, M> {
                 length: length.0,
                 output: indices_of(indices),
                 flip: bytemuck::cast(order.flip),
-                counts_ties: counts_ties.into(),
+                counts_ties: matches!(bounds, Bounds::Upper(_)).into(),
+                ends: ends.map_or(NO_INDICES, indices_of),
             };
             call.launch_tiles(&order, shape, len, &params)
         })

@@ -3,21 +3,20 @@
 use bytemuck::Pod;
 use hipprim_config::arch::Arch;
 
-use super::compaction::{Compaction, Excess, count_operand, marked_by};
-use super::heads::marks_at;
+use super::compaction::{Compaction, Excess, count_operand};
+use super::selection::{Kept, Selection};
 use crate::error::Result;
 use crate::plan::exact_outputs::with_exact_outputs;
 use crate::plan::layout::Layout;
-use crate::plan::operands::{MAX_TILED_ITEM_BYTES, check_item_size, check_len, moved_items};
 use crate::plan::options::{Options, shared_options};
 use crate::plan::scratch::LayoutBuilder;
 use crate::runtime::buffer::Buffer;
 use crate::runtime::slice::{DeviceSlice, Span};
 use crate::runtime::stream::Stream;
-use crate::sys::abi::hipprim_compact_params;
-use crate::types::binding::Binding;
 use crate::types::functor::Predicate;
-use crate::types::index::{Index, indices_of};
+use crate::types::index::{Index, IndexType, indices_of};
+use crate::types::input::{Flags, Input};
+use crate::types::source::{Kind, Source};
 
 /// Waits for the items whose flag is not 0, in order. [`Select`] does not wait.
 ///
@@ -29,11 +28,28 @@ use crate::types::index::{Index, indices_of};
 /// ```
 pub fn select<T: Pod>(
     stream: &Stream,
-    items: &DeviceSlice<T>,
-    flags: &DeviceSlice<u8>,
+    items: &(impl Input<Select<'static>, Item = T> + ?Sized),
+    flags: &(impl Flags + ?Sized),
 ) -> Result<Buffer<T>> {
-    with_exact_outputs(stream, [items.len(), 0], |kept: &mut Buffer<T>, count| {
+    with_exact_outputs(stream, [flags.flags()?.len, 0], |kept: &mut Buffer<T>, count| {
         Select::new().truncate().select(stream, items, flags, kept, count)
+    })
+}
+
+/// Waits for the positions of the flags that are not 0, in order. [`Select`] does not wait.
+///
+/// ```
+/// let stream = hipprim::Device::preferred()?.stream()?;
+/// let kept = hipprim::select_indices::<u32>(&stream, &stream.upload(&[1, 0, 1])?)?;
+/// assert_eq!(kept.to_vec()?, [0, 2]);
+/// # Ok::<(), hipprim::Error>(())
+/// ```
+pub fn select_indices<I: Index>(
+    stream: &Stream,
+    flags: &(impl Flags + ?Sized),
+) -> Result<Buffer<I>> {
+    with_exact_outputs(stream, [flags.flags()?.len, 0], |kept: &mut Buffer<I>, count| {
+        Select::new().truncate().indices(stream, flags, kept, count)
     })
 }
 
@@ -50,8 +66,8 @@ pub fn select<T: Pod>(
 /// ```
 pub fn partition<T: Pod>(
     stream: &Stream,
-    items: &DeviceSlice<T>,
-    flags: &DeviceSlice<u8>,
+    items: &(impl Input<Select<'static>, Item = T> + ?Sized),
+    flags: &(impl Flags + ?Sized),
     output: &mut DeviceSlice<T>,
 ) -> Result<usize> {
     let mut count = stream.buffer::<u64>(1)?;
@@ -80,13 +96,6 @@ pub fn partition_if<T: Pod>(
     let mut count = stream.buffer::<u64>(1)?;
     Select::new().partition_if(stream, items, output, &mut count, predicate)?;
     Ok(count.to_vec()?[0] as usize)
-}
-
-/// What says which items to keep.
-#[derive(Clone, Copy)]
-enum Choice<'a> {
-    Flags(&'a Span),
-    Predicate(Binding<'a>),
 }
 
 /// A selection or partition, with its scratch and length. It leaves the number of flagged items in
@@ -123,24 +132,56 @@ impl<L> Select<'_, L> {
     pub fn select<T: Pod, I: Index>(
         &mut self,
         stream: &Stream,
-        items: &DeviceSlice<T>,
-        flags: &DeviceSlice<u8>,
+        items: &(impl Input<Select<'static>, Item = T> + ?Sized),
+        flags: &(impl Flags + ?Sized),
         output: &mut DeviceSlice<T>,
         count: &mut DeviceSlice<I>,
     ) -> Result<()> {
-        self.run(stream, [items.span(), output.span()], Choice::Flags(flags.span()), count, false)
+        self.run(
+            stream,
+            "select",
+            Kept::Items(&items.source()?),
+            &flags.flags()?,
+            output.span(),
+            count,
+        )
     }
 
     /// As [`partition`](crate::partition).
     pub fn partition<T: Pod, I: Index>(
         &mut self,
         stream: &Stream,
-        items: &DeviceSlice<T>,
-        flags: &DeviceSlice<u8>,
+        items: &(impl Input<Select<'static>, Item = T> + ?Sized),
+        flags: &(impl Flags + ?Sized),
         output: &mut DeviceSlice<T>,
         count: &mut DeviceSlice<I>,
     ) -> Result<()> {
-        self.run(stream, [items.span(), output.span()], Choice::Flags(flags.span()), count, true)
+        self.run(
+            stream,
+            "partition",
+            Kept::ItemsAndOthers(&items.source()?),
+            &flags.flags()?,
+            output.span(),
+            count,
+        )
+    }
+
+    /// As [`select_indices`](crate::select_indices), with an output as for [`select`](Self::select).
+    pub fn indices<J: Index, I: Index>(
+        &mut self,
+        stream: &Stream,
+        flags: &(impl Flags + ?Sized),
+        output: &mut DeviceSlice<J>,
+        count: &mut DeviceSlice<I>,
+    ) -> Result<()> {
+        self.run(
+            stream,
+            "select_indices",
+            Kept::Positions(IndexType::of::<J>()),
+            &flags.flags()?,
+            output.span(),
+            count,
+        )
     }
 
     /// As [`select_if`](crate::select_if), with an output as for [`select`](Self::select).
@@ -152,12 +193,14 @@ impl<L> Select<'_, L> {
         count: &mut DeviceSlice<I>,
         predicate: impl Predicate<T>,
     ) -> Result<()> {
+        let flags = Source::new(vec![Kind::Array(items.span())], Some(predicate.binding()))?;
         self.run(
             stream,
-            [items.span(), output.span()],
-            Choice::Predicate(predicate.binding()),
+            "select_if",
+            Kept::Items(&Input::<Self>::source(items)?),
+            &flags,
+            output.span(),
             count,
-            false,
         )
     }
 
@@ -170,69 +213,50 @@ impl<L> Select<'_, L> {
         count: &mut DeviceSlice<I>,
         predicate: impl Predicate<T>,
     ) -> Result<()> {
+        let flags = Source::new(vec![Kind::Array(items.span())], Some(predicate.binding()))?;
         self.run(
             stream,
-            [items.span(), output.span()],
-            Choice::Predicate(predicate.binding()),
+            "partition_if",
+            Kept::ItemsAndOthers(&Input::<Self>::source(items)?),
+            &flags,
+            output.span(),
             count,
-            true,
         )
     }
 
-    /// The scratch for the forms with flags, for items of any type. No device is needed.
+    /// The scratch for flags and items that are in memory, of any type. No device is needed.
     pub fn layout(&self, len: usize, arch: &Arch) -> Result<Layout> {
         Ok(LayoutBuilder::build(len, |parts| Compaction::new(parts, len, arch))?.0)
     }
 
-    /// The scratch for the forms with a predicate, for any predicate.
+    /// The scratch for any predicate or map.
     pub fn predicate_layout(&self, len: usize, _: &Arch) -> Result<Layout> {
         Ok(LayoutBuilder::build(len, |parts| Compaction::for_predicates(parts, len))?.0)
     }
 
+    /// The public caller holds `output` and `count` mutably.
     fn run<I: Index>(
         &self,
         stream: &Stream,
-        [items, output]: [&Span; 2],
-        choice: Choice,
+        name: &'static str,
+        kept: Kept,
+        flags: &Source,
+        output: &Span,
         count: &DeviceSlice<I>,
-        moves_others: bool,
     ) -> Result<()> {
-        let (len, length) = (items.len, self.options.length(items.len));
-        let given = if let Choice::Flags(flags) = choice { Some(("flags", flags)) } else { None };
-        for operand in given.into_iter().chain(moves_others.then_some(("output", output))) {
-            check_len(&operand, "items", len)?;
-        }
-        check_item_size("items", items.item_bytes, MAX_TILED_ITEM_BYTES)?;
-        let operands =
-            [&[("items", items), ("output", output), count_operand(count, len)?], given.as_slice()]
-                .concat();
-        let name = match (choice, moves_others) {
-            (Choice::Flags(_), false) => "select",
-            (Choice::Flags(_), true) => "partition",
-            (Choice::Predicate(_), false) => "select_if",
-            (Choice::Predicate(_), true) => "partition_if",
-        };
-        let (layout, compaction) = LayoutBuilder::build(len, |parts| match choice {
-            Choice::Flags(_) => Compaction::new(parts, len, stream.device().arch()),
-            Choice::Predicate(_) => Compaction::for_predicates(parts, len),
-        })?;
-        let (marker, marks) = match choice {
-            Choice::Flags(flags) => (Binding::none(), flags.address),
-            Choice::Predicate(predicate) => (predicate, items.address),
-        };
-        let (marked, count) = (marked_by(marks_at(marks), length), indices_of(count));
-        let counting = hipprim_compact_params { count, ..marked };
-        let moved = moved_items(items, output);
+        let (len, outputs) = (flags.len, [("output", output), count_operand(count, flags.len)?]);
+        let selection = Selection::new(kept, flags, output)?;
+        let operands = selection.operands(&outputs)?;
+        let (layout, compaction) =
+            LayoutBuilder::build(len, |parts| selection.lay_out(parts, stream.device().arch()))?;
         self.options.run(stream, name, &operands, &layout, |call, scratch| {
-            let passes: &[_] = if moves_others {
-                // The others' place is known only once all marks are counted.
-                &[counting, hipprim_compact_params { moved, others_from: count, ..marked }]
-            } else {
-                let faults = self.excess.faults(call, "output");
-                &[hipprim_compact_params { moved, faults, ..counting }]
-            };
-            // SAFETY: the items and flags have `len` items, and the public caller holds both outputs mutably.
-            unsafe { compaction.run_with(call, scratch, &marker, passes) }
+            let passes = selection.passes(
+                self.options.length(len),
+                indices_of(count),
+                self.excess.faults(call, "output"),
+            );
+            // SAFETY: the items and flags have `len` items, and the output the room that the passes say.
+            unsafe { compaction.run_with(call, scratch, &selection.marker, &passes) }
         })
     }
 }

@@ -78,7 +78,7 @@ impl Compaction {
         Self::with_room(parts, len, most)
     }
 
-    /// Makes room for any predicate's kernel, which may have been built with another table.
+    /// Makes room for the kernel of any predicate or map, which may have been built with another table.
     pub(crate) fn for_predicates(parts: &mut LayoutBuilder, len: usize) -> Result<Self> {
         Self::with_room(parts, len, tiles_of(len, LEAST_TILE))
     }

@@ -3,6 +3,7 @@
 mod calls;
 mod compaction;
 mod heads;
+mod selection;
 
 pub use self::calls::*;
 pub(super) use self::compaction::{Compaction, Excess, count_operand, runs_of};

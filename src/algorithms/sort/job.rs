@@ -118,8 +118,8 @@ impl Job<'_> {
         threads: u32,
         params: &P,
     ) -> Result<()> {
-        let functors = [self.order.state_pointer(), ptr::from_ref(&self.key_table).cast()];
+        let order = (&self.order, ptr::from_ref(&self.key_table).cast());
         // SAFETY: passed on to the caller.
-        unsafe { self.call.launch(kernel, blocks, threads, params, functors) }
+        unsafe { self.call.launch(kernel, blocks, threads, params, order) }
     }
 }

@@ -20,6 +20,8 @@ mod top_k;
 
 pub use self::columns::*;
 pub use self::fastest::*;
+pub(super) use self::job::Arrays;
 pub use self::merge_sort::*;
+pub(super) use self::plan::{Method, Payload, SortPlan, SortRequest};
 pub use self::segmented::*;
 pub use self::top_k::*;

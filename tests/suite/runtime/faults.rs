@@ -54,7 +54,7 @@ fn the_message_names_the_call_the_operand_and_the_cure() {
     assert_eq!(
         gather(&stream, &stream, -1).to_vec().unwrap_err().to_string(),
         "`gather` found that `indices[1]` is -1, which is out of range for 2 items; correct it, or \
-         allow it with `Gather::or` or `Scatter::skip_out_of_range`"
+         allow it with `Gather::or` or `skip_out_of_range`"
     );
 }
 

@@ -14,12 +14,16 @@ pub mod fold;
 
 pub mod sort;
 
+pub mod compound;
+
 use crate::description::Description;
 use crate::erased::AnyConfig;
 
 /// Every description.
 pub fn all() -> impl Iterator<Item = &'static Description> + Clone {
-    [shared::ALL, map::ALL, select::ALL, search::ALL, fold::ALL, sort::ALL].into_iter().flatten()
+    [shared::ALL, map::ALL, select::ALL, search::ALL, fold::ALL, sort::ALL, compound::ALL]
+        .into_iter()
+        .flatten()
 }
 
 /// Every type of config. Each has a section in a tuning file.

@@ -11,7 +11,7 @@ use hipprim_config::algorithms::sort::merge_sort_config::MergeSortConfig;
 use hipprim_config::algorithms::sort::segments::SegmentedSortConfig;
 use hipprim_config::algorithms::sort::{counting, merging};
 use hipprim_config::config::{Defaults, Sizes};
-use hipprim_config::description::{Functor, Instance, Role, Target, Type};
+use hipprim_config::description::{Functor, Instance, Role, Target};
 use hipprim_config::knobs::Knobs;
 use hipprim_config::shape::Shape;
 use hipprim_config::table::Table;
@@ -38,21 +38,28 @@ fn tile(shape: Shape) -> [u32; 2] {
 
 #[test]
 fn each_role_gets_its_own_kernels() {
-    for (role, kernel) in
-        [(Role::Map, "Transform"), (Role::ZipMap, "Transform"), (Role::Predicate, "Compact")]
-    {
+    for (role, kernel) in [
+        (Role::Map, "Transform"),
+        (Role::Predicate, "Compact Transform"),
+        (Role::Selection, "Compact"),
+        (Role::Arg, "ReduceSegments"),
+    ] {
         assert_eq!(kernels(role, "F", 4), kernel);
         assert!(role.is_elementwise());
     }
     assert!(!Role::Comparator.is_elementwise() && !Role::Operator.is_elementwise());
     assert_eq!(kernels(Role::Equality, "F", 4), "MarkHeads");
-    assert_eq!(kernels(Role::Operator, "F", 512), "ReduceRuns ReduceSegments ScanByKey ScanRows");
+    assert_eq!(
+        kernels(Role::Operator, "F", 512),
+        "FinishBins ReduceRuns ReduceSegments ScanByKey ScanRows WaveBins"
+    );
     assert_eq!(kernels(Role::Operator, "F", 513), "ScanByKey");
     assert_eq!(
         kernels(Role::None, "", 0),
-        "Clear Compact CountBoundaries Interleave ListTies MakeRowKeys MarkRowChanges \
-         MarkUnequal MeasureColumns PackFields PackSegments Permute PickWinners PlaceDigits Repeat \
-         Sequence SettleRows TakeFirst TakeSamples UndoPass UndoSegments WriteCounted"
+        "AtomicBins Clear Compact CopyStrings CountBoundaries Expand FindBinStarts Interleave \
+         ListTies MakeBinKeys MakeRowKeys MarkRowChanges MarkUnequal MeasureColumns PackFields \
+         PackSegments Permute PickWinners PlaceDigits Repeat Sequence SettleRows StringOffsets \
+         TakeBits TakeFirst TakeSamples UndoPass UndoSegments WriteCounted"
     );
 }
 
@@ -125,20 +132,16 @@ fn a_shape_shows_the_numbers_that_are_compiled_in() {
 
 #[test]
 fn a_transform_takes_words_of_its_narrowest_items() {
-    let items_and_run = |item, second: Option<usize>, role, output| {
-        let of = |bytes| Type { name: "T".into(), bytes };
-        let map = Functor {
-            second_item: second.map(of),
-            operand: of(output),
-            ..functor(role, "F", "T", item)
-        };
+    let items_and_run = |columns: &[usize], output| {
+        let map =
+            Functor { column_bytes: columns.to_vec(), ..functor(Role::Map, "F", "T", output) };
         let shape = on_gfx942(&map).last().unwrap().shape;
         [shape.numbers[1], shape.numbers[2]]
     };
-    assert_eq!(items_and_run(4, None, Role::Map, 4), [16, 4]);
-    assert_eq!(items_and_run(8, None, Role::Map, 1), [8, 8]);
-    assert_eq!(items_and_run(8, Some(12), Role::ZipMap, 8), [4, 2]);
-    assert_eq!(items_and_run(100, None, Role::Map, 100), [1, 1]);
+    assert_eq!(items_and_run(&[4], 4), [16, 4]);
+    assert_eq!(items_and_run(&[8], 1), [8, 8]);
+    assert_eq!(items_and_run(&[8, 12], 8), [4, 2]);
+    assert_eq!(items_and_run(&[100], 100), [1, 1]);
 }
 
 #[test]
@@ -200,7 +203,7 @@ fn the_shapes_that_were_timed_stay() {
     }
     assert_eq!(
         shapes("sm_90", 4, 0),
-        [[512, 32], [256, 32], [256, 23], [256, 4], [256, 32], [256, 19]]
+        [[512, 32], [256, 16], [256, 23], [512, 4], [256, 32], [256, 19]]
     );
     assert_eq!([4, 8].map(|value| shapes("sm_90", 4, value)[4]), [[256, 40], [256, 32]]);
     assert_eq!(shapes("sm_86", 4, 0)[4..], shapes("gfx942", 4, 0)[4..]);

@@ -118,6 +118,10 @@ fn most_spare_bytes(kernel: &str, item_bytes: usize) -> usize {
         // Its count has room for the counters of narrow waves.
         "RadixTiles" => 10_240,
         "Compact" => 1024,
+        "FinishBins" => 768 + 32 * item_bytes,
+        // Its count takes any fold for four bytes at least.
+        "WaveBins" if item_bytes < 4 => 32 << 10,
+        "WaveBins" => 64 + 4 * item_bytes,
         _ => 512,
     }
 }

@@ -3,10 +3,10 @@
 use crate::arch::{Arch, Backend};
 use crate::check::{ConfigError, power_of_two, sizes_within, within};
 use crate::config::{Config, Defaults, Sizes, every_pair};
-use crate::description::{Description, Functor, Instance, Role, Target, Unfit};
+use crate::description::{Description, Functor, Instance, Origin, Role, Target, Unfit};
 use crate::erased::AnyConfig;
 use crate::knobs::tile_knobs;
-use crate::shape::Tiled;
+use crate::shape::{Shape, Tiled};
 
 pub(super) const DESCRIPTION: Description =
     Description { folder: "fold/reduce", configs: &[AnyConfig::of::<ReduceConfig>()], instances };
@@ -37,7 +37,7 @@ pub(super) fn check_tile(block_size: u32, items_per_thread: u32) -> Result<(), C
 }
 
 /// The LDS for a fold of each wave, with its flag and its padding.
-pub(super) fn wave_folds(block_size: u32, fold_bytes: usize) -> usize {
+pub(crate) fn wave_folds(block_size: u32, fold_bytes: usize) -> usize {
     (block_size as usize / 32 + 2) * 2 * fold_bytes.max(4)
 }
 
@@ -64,6 +64,11 @@ impl Config for ReduceConfig {
 /// An operator's reduces segments. That of an order of unsigned integers finds each one's first key.
 pub const REDUCE_SEGMENTS: Tiled<ReduceConfig> = Tiled::new("ReduceSegments");
 
+/// An operator that reads a map also has this kernel, for results that had to be stored and sorted.
+pub fn reduce_stored(config: &ReduceConfig) -> Shape {
+    Shape::new("ReduceSegments", &[config.block_size, config.items_per_thread, 1])
+}
+
 /// The size of a key's rank with its position.
 pub fn ranked_bytes(key_bytes: usize) -> usize {
     2 * key_bytes.max(8)
@@ -71,18 +76,27 @@ pub fn ranked_bytes(key_bytes: usize) -> usize {
 
 fn instances(functor: &Functor, target: &Target) -> Result<Vec<Instance>, Unfit> {
     let Functor { role, name, item, operand, .. } = functor;
-    let (reducer, bytes, fold_bytes) = if functor.orders_bits() {
-        (format!("FirstInOrder<{}>", item.name), item.bytes, ranked_bytes(item.bytes))
-    } else if *role == Role::Operator && operand.bytes <= MAX_OUTPUT_BYTES {
-        let reducer = format!("ByOperator<{}, {}, {name}>", item.name, operand.name);
-        (reducer, functor.held_bytes(), functor.held_bytes())
-    } else {
+    let is_arg = functor.orders_bits() || *role == Role::Arg;
+    if !is_arg && (*role != Role::Operator || operand.bytes > MAX_OUTPUT_BYTES) {
         return Ok(Vec::new());
-    };
-    target.for_each(Sizes::of_value(bytes), |config: ReduceConfig| {
+    }
+    let fold_bytes = if is_arg { ranked_bytes(item.bytes) } else { functor.held_bytes() };
+    let mut instances = Vec::new();
+    for config in target.configs::<ReduceConfig>(Sizes::of_value(functor.held_bytes()))? {
         // Each thread may list a segment.
         let lds = 16 * config.block_size as usize + wave_folds(config.block_size, fold_bytes) + 64;
-        Instance::of_shape(REDUCE_SEGMENTS.shape(&config), &[&format!("hipprim::{reducer}")])
-            .with_lds(lds)
-    })
+        let instance = |shape, input: &str| {
+            let reducer = if is_arg {
+                format!("hipprim::FirstInOrder<{input}>")
+            } else {
+                format!("hipprim::ByOperator<{input}, {}, {name}>", operand.name)
+            };
+            Instance::of_shape(shape, &[&reducer]).with_lds(lds)
+        };
+        instances.push(instance(REDUCE_SEGMENTS.shape(&config), &item.name));
+        if !is_arg && functor.origin == Origin::Mapped {
+            instances.push(instance(reduce_stored(&config), &format!("{}::Item", item.name)));
+        }
+    }
+    Ok(instances)
 }

@@ -1,5 +1,6 @@
 //! The kernels that treat each item on its own.
 
+pub mod expand;
 pub mod permute;
 pub mod sequence;
 pub mod transform;
@@ -7,4 +8,4 @@ pub mod transform;
 use crate::description::Description;
 
 pub(super) const ALL: &[Description] =
-    &[permute::DESCRIPTION, sequence::DESCRIPTION, transform::DESCRIPTION];
+    &[expand::DESCRIPTION, permute::DESCRIPTION, sequence::DESCRIPTION, transform::DESCRIPTION];

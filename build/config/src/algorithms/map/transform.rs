@@ -1,4 +1,4 @@
-//! The kernel of a map.
+//! The kernel that stores the results of a map or a predicate.
 
 use crate::arch::Arch;
 use crate::check::{ConfigError, block_size, power_of_two, sizes_within, within};
@@ -56,16 +56,13 @@ pub fn transform(config: &TransformConfig, sizes: Sizes) -> Shape {
 }
 
 fn instances(functor: &Functor, target: &Target) -> Result<Vec<Instance>, Unfit> {
-    let Functor { role, name, item, second_item, operand, .. } = functor;
-    if !matches!(role, Role::Map | Role::ZipMap) {
+    let Functor { role: Role::Map | Role::Predicate, item, column_bytes, .. } = functor else {
         return Ok(Vec::new());
-    }
-    let second_bytes = second_item.as_ref().map(|second| second.bytes);
-    let sizes = sizes([item.bytes, operand.bytes].into_iter().chain(second_bytes));
-    let second = second_item.as_ref().map_or("hipprim::Nothing", |second| &second.name);
+    };
+    let sizes = sizes(column_bytes.iter().copied().chain([item.bytes]));
     target.for_each(sizes, |config| {
         let shape = transform(&config, sizes);
         let [threads, items, neighbours, ..] = shape.numbers;
-        Instance::new(shape, &[&item.name, &second, name, &threads, &items, &neighbours])
+        Instance::new(shape, &[&item.name, &threads, &items, &neighbours])
     })
 }

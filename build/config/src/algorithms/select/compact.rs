@@ -70,7 +70,8 @@ impl Config for SelectConfig {
 fn instances(functor: &Functor, target: &Target) -> Result<Vec<Instance>, Unfit> {
     let marks = match functor.role {
         Role::None => "hipprim::GivenMarks".to_owned(),
-        Role::Predicate => format!("hipprim::KeptItems<{}, {}>", functor.item.name, functor.name),
+        Role::Predicate => format!("hipprim::PredicateMarks<{}>", functor.item.name),
+        Role::Selection => format!("hipprim::MarksOfMapped<{}>", functor.item.name),
         _ => return Ok(Vec::new()),
     };
     target.for_each(Sizes::NONE, |config: SelectConfig| {

@@ -2,7 +2,7 @@
 // depends only on the stretch's length and the group's size, not on where either lies.
 #pragma once
 
-#include "hipprim/thread/loose_runs.h"
+#include "hipprim/thread/mapped.h"
 #include "hipprim/wave/scan.h"
 
 HIPPRIM_BEGIN
@@ -10,14 +10,14 @@ HIPPRIM_BEGIN
 // Lives in shared memory. A barrier must lie between two uses.
 template <class Reducer, unsigned Threads, unsigned Items>
 class GroupFold {
-    using Input = typename Reducer::Input;
+    using Item = typename Reducer::Source::Item;
     using T = typename Reducer::Type;
-    static constexpr unsigned run = items_in_word<Input, Items>, rows = Items / run;
+    static constexpr unsigned run = items_in_word<Item, Items>, rows = Items / run;
 
 public:
     // Called by the whole block. A group has `1 << shift` threads, whose first gets the fold.
-    HIPPRIM_FN T operator()(const Input* values, u32 count, unsigned shift,
-                            const Reducer& reducer) {
+    template <class Values>
+    HIPPRIM_FN T operator()(Values values, u32 count, unsigned shift, const Reducer& reducer) {
         const unsigned threads = 1 << shift, waves = threads / wave_size;
         u32 first = 0, share = count;
         if (waves > 1) {
@@ -38,7 +38,8 @@ public:
 
 private:
     // The lanes take a run each, strip after strip.
-    HIPPRIM_FN static T in_wave(const Input* values, u32 first, u32 end, unsigned lanes,
+    template <class Values>
+    HIPPRIM_FN static T in_wave(Values values, u32 first, u32 end, unsigned lanes,
                                 const Reducer& reducer) {
         const unsigned lane = lane_index() & (lanes - 1), strip = lanes * run;
         const auto across_lanes = [&](const T& own, u32 strip_start) {

@@ -14,12 +14,12 @@ HIPPRIM_BEGIN
 template <class Reducer, unsigned Threads, unsigned Items>
 struct ReduceSegments {
     using Params = hipprim_reduce_params;
-    using Functor = typename Reducer::Functor;
-    using Input = typename Reducer::Input;
+    using Source = typename Reducer::Source;
+    using Functor = typename Source::template Functor<typename Reducer::Functor>;
     using Total = typename Reducer::Total;
     static constexpr unsigned max_threads = Threads;
-    static constexpr unsigned data_registers =
-        (Items * sizeof(Input) + 3) / 4 + 4 * registers_of<Total>;
+    static constexpr unsigned data_registers = (Items * sizeof(typename Source::Item) + 3) / 4 +
+                                               Source::registers + 4 * registers_of<Total>;
 
     // What a group of threads folds.
     struct Job {
@@ -50,7 +50,7 @@ struct ReduceSegments {
         const u64 len = length_of(params.length);
         const bool is_piece = grid.block < params.piece_blocks;
         if (params.segments.offsets.items && !is_piece)
-            return fold_share(params, reducer, shared, grid.block - params.piece_blocks,
+            return fold_share(params, functor, shared, grid.block - params.piece_blocks,
                               recomputed(len));
 
         Job job;
@@ -70,7 +70,7 @@ struct ReduceSegments {
             return;
         }
 
-        const auto fold = shared.fold(static_cast<const Input*>(params.values) + job.first,
+        const auto fold = shared.fold(Source::items_of(functor, params.values) + job.first,
                                       job.count, params.row_shift, reducer);
         Total total = reducer.total_of(fold, job.before);
         const Params& fresh = reread(params);
@@ -127,8 +127,9 @@ struct ReduceSegments {
 
     // A block's share is an equal part of the items and the offsets together, so that neither long
     // segments nor crowds of empty ones make it slow. Even with bad offsets, the shares cover all.
-    HIPPRIM_FN static void fold_share(const Params& params, const Reducer& reducer, Shared& shared,
+    HIPPRIM_FN static void fold_share(const Params& params, const Functor& functor, Shared& shared,
                                       u64 block, u64 len) {
+        const Reducer reducer{functor};
         const hipprim_indices& offsets = params.segments.offsets;
         HIPPRIM_NO_UNROLL
         for (unsigned end = wave_index(); end < 2; end += Threads / wave_size) {
@@ -156,7 +157,7 @@ struct ReduceSegments {
                 if (own.count == 0) reducer.write(fresh.output, segment, Total{}, true);
             }
             u32 count = own.count > fresh.piece_len ? 0 : u32(own.count);
-            while (fold_shorter_ones(reread(params), reducer, shared, first, own.first, count)) {
+            while (fold_shorter_ones(reread(params), functor, shared, first, own.first, count)) {
             }
             block_barrier();
         }
@@ -165,9 +166,10 @@ struct ReduceSegments {
     // Each thread brings a segment, or a count of 0. The threads are shared out equally among
     // those, and any that would take them far longer than most waits for the next call, when the
     // groups are larger. Returns false if there were none.
-    HIPPRIM_FN static bool fold_shorter_ones(const Params& params, const Reducer& reducer,
+    HIPPRIM_FN static bool fold_shorter_ones(const Params& params, const Functor& functor,
                                              Shared& shared, u64 first_segment, u64 first,
                                              u32& count) {
+        const Reducer reducer{functor};
         constexpr u32 one_segment = 1 << 22;
         static_assert(HIPPRIM_TILES_PER_PIECE * Threads * Threads < one_segment && Threads < 1024);
         const u32 turns = (count + Items - 1) / Items;
@@ -186,7 +188,7 @@ struct ReduceSegments {
         const unsigned group = thread_index() >> shift;
         Waiting job{};
         if (group < segments) job = shared.waiting[group];
-        const auto fold = shared.fold(static_cast<const Input*>(params.values) + job.first,
+        const auto fold = shared.fold(Source::items_of(functor, params.values) + job.first,
                                       job.count, shift, reducer);
         if (job.count && is_first_of_group(shift))
             reducer.write(params.output, first_segment + job.thread, reducer.total_of(fold, 0),

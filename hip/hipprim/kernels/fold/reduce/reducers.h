@@ -5,13 +5,14 @@
 #include "hipprim/kernels/fold/reduce/abi.h"
 #include "hipprim/thread/folding.h"
 #include "hipprim/thread/key_ranks.h"
+#include "hipprim/thread/mapped.h"
 
 HIPPRIM_BEGIN
 
 // Folds the values with an operator, after its `init`.
-template <class Value, class Output, class Op>
+template <class Input, class Output, class Op>
 struct ByOperator {
-    using Input = Value;
+    using Source = Reading<Input>;
     using Functor = OperatorAndInit<Op, Output>;
     using Type = typename Folding<Op, Output>::Type;
     static constexpr bool takes_any_order = commutes<Op>;
@@ -19,7 +20,7 @@ struct ByOperator {
     const Functor& functor;
 
     template <unsigned Count>
-    HIPPRIM_FN Array<Type, Count> of(const Array<Input, Count>& values, u32) const {
+    HIPPRIM_FN Array<Type, Count> of(const Array<typename Source::Item, Count>& values, u32) const {
         Array<Type, Count> folds;
         HIPPRIM_UNROLL
         for (unsigned i = 0; i < Count; ++i)
@@ -42,9 +43,10 @@ struct ByOperator {
 };
 
 // Finds the position of the first key in a built-in order.
-template <class Key>
+template <class Input>
 struct FirstInOrder {
-    using Input = Key;
+    using Source = Reading<Input>;
+    using Key = typename Source::Item;
     using Functor = hipprim_arg_order;
     static constexpr bool takes_any_order = true;
 

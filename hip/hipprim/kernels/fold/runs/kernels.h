@@ -35,13 +35,15 @@ struct RunsSoFar {
 template <class Input, class Output, class Op, unsigned Threads, unsigned Items>
 struct ReduceRuns {
     using Params = hipprim_reduce_runs_params;
-    using Functor = OperatorAndInit<Op, Output>;
+    using Source = Reading<Input>;
+    using Functor = typename Source::template Functor<OperatorAndInit<Op, Output>>;
     using T = typename Folding<Op, Output>::Type;
     using Shape = RegisterTile<Threads, Items, Transfer::vectorize, Transfer::vectorize,
                                BlockScan::warp_scan, Output>;
     using Scan = SegmentedScan<Shape, T>;
     static constexpr unsigned value_bytes = 4 * Items * registers_of<T>;
-    static constexpr unsigned max_threads = Threads, data_registers = value_bytes / 2 + 8;
+    static constexpr unsigned max_threads = Threads,
+                              data_registers = value_bytes / 2 + 8 + Source::registers;
 
     struct Shared {
         typename Scan::Shared scan;
@@ -71,7 +73,7 @@ struct ReduceRuns {
         const u32 starts =
             with_ends<Shape>(load_segment_heads<Shape, value_bytes>(params.heads, range), range);
         Folding<Op, Output> folding{functor};
-        const Input* const values = static_cast<const Input*>(params.values) + first;
+        const auto values = Source::items_of(functor, params.values) + first;
         auto items = widen(load_runs<Shape, Shape::rows, true>(values, range.count, 0), folding);
 
         const u32 heads = starts & ~bits_from<Shape>(range.count + 1);

@@ -17,14 +17,16 @@ template <class Input, class Output, class Op, unsigned Threads, unsigned Items,
           Transfer Store, BlockScan Algorithm>
 struct ScanByKey {
     using Params = hipprim_scan_params;
-    using Functor = OperatorAndInit<Op, Output>;
+    using Source = Reading<Input>;
+    using Functor = typename Source::template Functor<OperatorAndInit<Op, Output>>;
     using Shape = RegisterTile<Threads, Items, Load, Store, Algorithm, Output>;
     using Boundaries = TileBoundaries<Shape>;
     using T = typename Folding<Op, Output>::Type;
     static constexpr bool is_monotone = is_float_sum<Op, T>;
     using Scan = ScanFor<Shape, Op, T>;
     static constexpr unsigned value_bytes = 4 * Items * registers_of<T>;
-    static constexpr unsigned max_threads = Threads, data_registers = value_bytes / 4 + 8;
+    static constexpr unsigned max_threads = Threads,
+                              data_registers = value_bytes / 4 + 8 + Source::registers;
 
     struct Shared {
         u32 tile;
@@ -32,7 +34,7 @@ struct ScanByKey {
         // Barriers lie between the uses.
         union {
             typename Boundaries::Shared boundaries;
-            Exchange<Shape, Input, Load> load;
+            Exchange<Shape, typename Source::Item, Load> load;
             Exchange<Shape, Output, Store> store;
         };
     };
@@ -59,9 +61,10 @@ struct ScanByKey {
         // The keys are down to bits before the values take their registers, which lets in twice the
         // blocks to cover the look-back's waits.
         auto heads = load_segment_heads<Shape, value_bytes>(params.keys, range);
-        const Input* const values = static_cast<const Input*>(params.values) + row.first;
+        const auto values = Source::items_of(functor, params.values) + row.first;
         Folding<Op, Output> folding{functor};
-        auto items = widen(block_load<Shape, Input>(values, range, shared.load), folding);
+        auto items =
+            widen(block_load<Shape, typename Source::Item>(values, range, shared.load), folding);
         if (offsets.given.items) {
             if (uses_exchange<Load>) block_barrier();
             const Boundaries boundaries(offsets, params.before_tile, tile);

@@ -14,13 +14,15 @@ HIPPRIM_BEGIN
 template <class Input, class Output, class Op, unsigned Threads, unsigned Items>
 struct ScanRows {
     using Params = hipprim_scan_params;
-    using Functor = OperatorAndInit<Op, Output>;
+    using Source = Reading<Input>;
+    using Functor = typename Source::template Functor<OperatorAndInit<Op, Output>>;
     using Shape = RegisterTile<Threads, Items, Transfer::vectorize, Transfer::vectorize,
                                BlockScan::warp_scan, Output>;
     using T = typename Folding<Op, Output>::Type;
     using Scan = ScanFor<Shape, Op, T>;
     using Shared = typename Scan::Shared;
-    static constexpr unsigned max_threads = Threads, data_registers = Items * registers_of<T> + 8;
+    static constexpr unsigned max_threads = Threads,
+                              data_registers = Items * registers_of<T> + 8 + Source::registers;
 
     HIPPRIM_FN static void run(const Params& params, const Functor& functor, Shared& shared,
                                GridPosition grid) {
@@ -48,10 +50,10 @@ struct ScanRows {
             heads |= ((whole_run << count & whole_run) | (in_row(row) == 0)) << row * Shape::run;
             is_cut |= count % Shape::run != 0;
         }
-        const Input* const values = static_cast<const Input*>(params.values) + first;
+        const auto values = Source::items_of(functor, params.values) + first;
         Output* const output = static_cast<Output*>(params.output) + first;
-        const bool are_words =
-            !ballot(is_cut || !starts_word<Shape::run>(values) || !starts_word<Shape::run>(output));
+        const bool are_words = !ballot(is_cut || !starts_word<Shape::run>(values) ||
+                                       !is_aligned(output, widest_word<Array<Output, Shape::run>>));
 
         Folding<Op, Output> folding{functor};
         auto items =

@@ -4,8 +4,6 @@
 #include "../../../../abi.h"
 
 typedef struct hipprim_transform_params {
-    const void* a;  // null stands for 0, 1, 2, ...
-    const void* b;  // a zip's
-    void* output;   // may be `a`
+    void* output;  // may be one of the map's columns
     hipprim_length length;
 } hipprim_transform_params;

@@ -1,78 +1,45 @@
-// Applies a user's map to each item, or to each pair of items.
+// Stores the results of a map or a predicate.
 #pragma once
 
 #include "hipprim/grid/length.h"
 #include "hipprim/kernels/map/transform/abi.h"
-#include "hipprim/thread/user_functors.h"
+#include "hipprim/thread/mapped.h"
 
 HIPPRIM_BEGIN
 
 // A thread has `Items`, in runs of `Run` neighbours.
-template <class A, class B, class Map, unsigned Threads, unsigned Items, unsigned Run>
+template <class Input, unsigned Threads, unsigned Items, unsigned Run>
 struct Transform {
     using Params = hipprim_transform_params;
-    using Functor = Map;
+    using Functor = Input;
     using Shared = Nothing;
-    using Output = typename Map::Output;
-    static constexpr unsigned tile = Threads * Items, runs = Items / Run;
+    using Output = typename Input::Item;
+    static constexpr unsigned tile = Threads * Items, rows = Items / Run;
     static constexpr unsigned max_threads = Threads;
     static constexpr unsigned data_registers =
-        16 + Items * (registers_of<A> + registers_of<B>)+Run * registers_of<Output>;
+        16 + (Items * Input::item_bytes + 3) / 4 + Items * registers_of<Output>;
 
-    HIPPRIM_FN static void run(const Params& params, const Map& map, Shared&, GridPosition grid) {
+    HIPPRIM_FN static void run(const Params& params, const Input& input, Shared&,
+                               GridPosition grid) {
         const u64 first = grid.block * tile;
-        const unsigned count = unsigned(clamped_rest<u64>(length_of(params.length), first, tile));
+        // Clang 21 miscompiles a branch and a select that share one 64-bit comparison.
+        const unsigned count =
+            uniform(u32(clamped_rest<u64>(length_of(params.length), first, tile)));
+        Output* const output = static_cast<Output*>(params.output) + first;
         if constexpr (Items > 1) {
-            if (count == tile && is_in_words<A>(params.a) && is_in_words<B>(params.b) &&
-                is_in_words<Output>(params.output))
-                return map_runs(params, map, first);
-        }
-        HIPPRIM_NO_UNROLL
-        for (u64 index = first + thread_index(); index < first + count; index += Threads)
-            store_words(params.output, index,
-                        map(load<A, 1, alignof(A)>(params.a, index)[0],
-                            load<B, 1, alignof(B)>(params.b, index)[0]));
-    }
-
-    template <class T>
-    HIPPRIM_FN static bool is_in_words(const void* array) {
-        return is_aligned(array, widest_word<Array<T, Run>>);
-    }
-
-    template <class T, unsigned Count, unsigned Alignment = widest_word<Array<T, Count>>>
-    HIPPRIM_FN static Array<T, Count> load(const void* array, u64 first) {
-        Array<T, Count> items{};
-        if constexpr (!std::is_empty_v<T>) {
-            if (array)
-                return load_words<Array<T, Count>, Alignment>(static_cast<const T*>(array) + first,
-                                                              0);
-            // Only an index type can do without an array.
-            if constexpr (sizeof(T) == 4 || sizeof(T) == 8) {
-                HIPPRIM_UNROLL
-                for (unsigned i = 0; i < Count; ++i)
-                    items[i] = bit_cast<T>(Word<sizeof(T)>(first + i));
+            if (count == tile) {
+                const auto run_at = [](unsigned row) {
+                    return LooseRun{(row * Threads + thread_index()) * Run, Run};
+                };
+                return store_loose_runs(output, is_aligned(output, widest_word<Array<Output, Run>>),
+                                        run_at,
+                                        input.template load<Run, rows>(first, Run > 1, run_at));
             }
         }
-        return items;
-    }
-
-    // All loads are in flight before the first store.
-    HIPPRIM_FN static void map_runs(const Params& params, const Map& map, u64 first) {
-        const auto start = [first](unsigned run) {
-            return first + (run * Threads + thread_index()) * Run;
-        };
-        Array<A, Run> a[runs];
-        Array<B, Run> b[runs];
-        HIPPRIM_UNROLL
-        for (unsigned run = 0; run < runs; ++run)
-            a[run] = load<A, Run>(params.a, start(run)),
-            b[run] = load<B, Run>(params.b, start(run));
-        HIPPRIM_UNROLL
-        for (unsigned run = 0; run < runs; ++run) {
-            Array<Output, Run> results;
-            HIPPRIM_UNROLL
-            for (unsigned i = 0; i < Run; ++i) results[i] = map(a[run][i], b[run][i]);
-            store_aligned(static_cast<Output*>(params.output) + start(run), results);
+        HIPPRIM_NO_UNROLL
+        for (unsigned index = thread_index(); index < count; index += Threads) {
+            const auto run_at = [index](unsigned) { return LooseRun{index, 1}; };
+            store_words(output, index, input.template load<1, 1>(first, false, run_at)[0][0]);
         }
     }
 };

@@ -103,6 +103,31 @@ struct FindBounds {
             if (i * Threads + thread_index() < count)
                 store_index(params.output, first + own(i), bounds[i]);
         }
+        if (!params.ends.items) return;
+        // Each thread reads back its own bounds, which keeps this loop out of the search's
+        // registers.
+        HIPPRIM_NO_UNROLL
+        for (unsigned i = thread_index(); i < count; i += Threads)
+            store_index(
+                params.ends, first + i,
+                end_of_ties(params, len, in_memory[i], index_at(params.output, first + i), less));
+    }
+
+    // Ties are usually few, so the steps from the lower bound double until one passes them, and
+    // then halve.
+    HIPPRIM_FN static u64 end_of_ties(const Params& params, u64 len, const Key& needle, u64 end,
+                                      const Less& less) {
+        const Key* const keys = static_cast<const Key*>(params.sorted.keys);
+        bool is_growing = true;
+        HIPPRIM_NO_UNROLL
+        for (u64 step = 1; step; step = is_growing ? 2 * step : step / 2) {
+            if (end + step <= len &&
+                lies_before(keys[end + step - 1], needle, true, params.flip, less))
+                end += step;
+            else
+                is_growing = false;
+        }
+        return end;
     }
 
     HIPPRIM_FN static bool counts(const Params& params, const Key& key, const Key& needle,

@@ -5,9 +5,9 @@
 
 // Each output may be null.
 typedef struct hipprim_compact_params {
-    hipprim_key_column
-        marks;             // flags, keys whose runs' first items are marked, or a predicate's items
-    uint32_t marks_first;  // whatever `marks` says of the first item
+    hipprim_key_column marks;  // flags, or keys whose runs' first items are marked
+    hipprim_argument bits;     // flags that are bits, if there are any
+    uint32_t marks_first;      // whatever `marks` says of the first item
     hipprim_length length;
     hipprim_look_back look_back;  // a tile for each position, the input's end included
 
@@ -17,7 +17,7 @@ typedef struct hipprim_compact_params {
     // These have the same room as that output.
     uint32_t has_starts;      // they may be null if there is no room
     uint32_t pads_starts;     // all places after the last mark's then get the length, not just one
-    hipprim_indices starts;   // each mark's position
+    hipprim_indices starts;   // each mark's position; with `has_starts` also the input's end
     hipprim_indices lengths;  // from each mark to the next
 
     hipprim_indices ids;    // for each item, the marks up to its own, less one

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "hipprim/block/marked_positions.h"
-#include "hipprim/block/move_listed.h"
 #include "hipprim/grid/claim_tile.h"
 #include "hipprim/grid/length.h"
 #include "hipprim/grid/look_back.h"
@@ -30,7 +29,7 @@ struct Compact {
     using Shape = RegisterTile<Threads, Items, Transfer::vectorize, Transfer::vectorize,
                                BlockScan::warp_scan, u8>;
     using Positions = MarkedPositions<Shape>;
-    static constexpr unsigned max_threads = Threads, data_registers = Items;
+    static constexpr unsigned max_threads = Threads, data_registers = Items + Marks::registers;
 
     struct Shared {
         Tally before;
@@ -49,7 +48,7 @@ struct Compact {
         const u64 first = u64(tile) * Shape::tile;
         const TileRange range{first, unsigned(lesser<u64>(len - first, Shape::tile))};
 
-        u32 marks = Marks::template load<Shape>(params.marks, functor, range);
+        u32 marks = Marks::template load<Shape>(params, functor, range);
         if (first == 0 && thread_index() == 0) marks |= params.marks_first;
         Positions& positions = shared.positions;
         positions.record(marks, range.count);
@@ -79,8 +78,8 @@ struct Compact {
         if (has_ids) return number_items(params.ids, positions, range, before.marks);
         // Held all through the look-back, the outputs' parameters would spill.
         const Params& fresh = reread(params);
-        if (fresh.moved.output) move_items(fresh, positions, range, marked, before.marks);
-        if (has_runs && (fresh.starts.items || fresh.lengths.items))
+        if (fresh.moved.output) move_items(fresh, functor, positions, range, marked, before.marks);
+        if (fresh.starts.items || (has_runs && fresh.lengths.items))
             describe_runs(fresh, positions, range, before);
         if (may_pad) pad_for_unmarked(fresh, len, first - before.marks, range.count - marked);
         if (is_last && thread_index() == 0) finish(fresh, before.marks + marked);
@@ -111,14 +110,15 @@ struct Compact {
             store_index(params.starts, place, len);
     }
 
-    HIPPRIM_FN static void move_items(const Params& params, const Positions& positions,
-                                      TileRange range, unsigned marked, u64 marks_before) {
+    HIPPRIM_FN static void move_items(const Params& params, const Functor& functor,
+                                      const Positions& positions, TileRange range, unsigned marked,
+                                      u64 marks_before) {
         unsigned first = 0, count = marked;
         u64 place = marks_before;
         HIPPRIM_NO_UNROLL
         for (bool has_others = params.others_from.items;; has_others = false) {
-            move_listed<Threads, 8>(params.moved, range.first, count, place,
-                                    [&](unsigned rank) { return positions[first + rank]; });
+            Marks::template move<Threads>(params.moved, functor, range.first, count, place,
+                                          [&](unsigned rank) { return positions[first + rank]; });
             if (!has_others) return;
             first = marked, count = range.count - marked;
             place = index_at(params.others_from, 0) + range.first - marks_before;
@@ -145,9 +145,10 @@ struct Compact {
             for (unsigned i = 0; i < batch; ++i) {
                 const u64 run = before.marks + first + i * Threads;
                 if (first + i * Threads >= ends) continue;
-                if (params.has_starts && run < params.moved.room)
+                if (params.starts.items && run < params.moved.room &&
+                    (params.has_starts || first + i * Threads < marked))
                     store_index(params.starts, run, starts[i]);
-                if (params.lengths.items && run - 1 < params.moved.room)
+                if (Marks::may_start_runs && params.lengths.items && run - 1 < params.moved.room)
                     store_index(params.lengths, run - 1, starts[i] - earlier[i]);
             }
         }
