@@ -17,6 +17,8 @@ fn main() -> Result<(), hipprim_build::Error> {
         .map("Square", "i16", "i64")
         .zip_map("Square", "i16", "u8", "f32")
         .predicate("Square", "u8")
+        .column_map("Lookup", &["u32", "&[Affine]"], "Affine", &["Compose"])
         .tuning("tuning.toml")
-        .compile()
+        .compile()?;
+    hipprim_build::Functors::from_rust("src/maps.rs").compile()
 }

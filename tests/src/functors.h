@@ -103,3 +103,9 @@ struct Square {
     HIPPRIM_FN i32 operator()(i32 a) const { return a * a; }
     HIPPRIM_FN i32 operator()(i32 a, u8& b) { return a * a + b; }
 };
+
+struct Lookup {
+    HIPPRIM_FN Affine operator()(u32 place, hipprim::Table<Affine> steps) const {
+        return steps[place];
+    }
+};

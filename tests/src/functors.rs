@@ -43,6 +43,7 @@ functors! {
     SameHalfBits {}
     SameTens {}
     Square {}
+    Lookup {}
 }
 
 hipprim::include_functors!();

@@ -4,6 +4,7 @@ pub mod data;
 #[cfg(any(feature = "rocm", feature = "cuda"))]
 pub mod foreign;
 pub mod functors;
+pub mod maps;
 pub mod reference;
 
 use std::fmt::Display;

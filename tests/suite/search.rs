@@ -207,3 +207,28 @@ fn outputs_of_the_wrong_length_are_refused() {
     assert!(message.starts_with("`indices` has 3 items, but `needles` has 2"), "{message}");
     assert_eq!(output.to_vec().unwrap(), [9; 3]);
 }
+
+#[test]
+fn an_equal_range_is_both_bounds() {
+    let stream = stream();
+    for (len, distinct) in [(0, 1), (9000, 3), (9000, 20_000)] {
+        let mut sorted = data::small(len, 0..=distinct, 1, |key| key as f32);
+        sorted.sort_by(|a, b| b.total_cmp(a));
+        let needles = data::small(3001, -1..=distinct + 1, 2, |key| key as f32);
+        let (mut starts, mut ends) = (stream.buffer(3001).unwrap(), stream.buffer(3001).unwrap());
+        let (keys, on_device) = (stream.upload(&sorted).unwrap(), stream.upload(&needles).unwrap());
+        Search::new()
+            .descending()
+            .equal_range(&stream, &keys, &on_device, &mut starts, &mut ends)
+            .unwrap();
+        let count = |is_before: fn(&f32, &f32) -> bool| {
+            Vec::from_iter(
+                needles
+                    .iter()
+                    .map(|needle| sorted.partition_point(|key| is_before(key, needle)) as u32),
+            )
+        };
+        assert_holds(&starts, &count(f32::gt), len);
+        assert_holds(&ends, &count(f32::ge), len);
+    }
+}

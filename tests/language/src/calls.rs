@@ -7,6 +7,7 @@ use hipprim::{
 
 use crate::features::gpu::{
     Compose, Corners, Curves, Halve, Hit, NearestTo, Negations, Pair, Reckless, Scene, Shares,
+    Spreads, spreads,
 };
 use crate::stream;
 
@@ -217,4 +218,12 @@ fn exp_and_its_kin_are_within_the_stated_tolerance() {
         );
         assert!(errors.iter().all(|&error| error <= ULPS), "{x}: {errors:?}");
     }
+}
+
+#[test]
+fn tuples_and_checked_arithmetic_in_a_function_with_no_state() {
+    let (stream, edges) = (stream(), [i16::MIN, -200, -1, 0, 1, 3, 4, 181, 182, i16::MAX]);
+    let pairs = Vec::from_iter(edges.iter().flat_map(|&a| edges.map(|b| Pair(a, b))));
+    let found = hipprim::map((stream.upload(&pairs).unwrap(),), Spreads).collect(&stream).unwrap();
+    assert_eq!(found.to_vec().unwrap(), Vec::from_iter(pairs.into_iter().map(spreads)));
 }

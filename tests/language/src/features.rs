@@ -112,6 +112,28 @@ pub mod gpu {
         }
     }
 
+    fn in_order(a: i16, b: i16) -> (i16, i16) {
+        if b < a { (b, a) } else { (a, b) }
+    }
+
+    #[map]
+    pub fn spreads(pair: Pair) -> [i16; 8] {
+        let (mut low, mut high) = in_order(pair.0, pair.1);
+        let mut nested = (low, (high.checked_sub(low).is_some(), high));
+        nested.1.1 ^= 5;
+        (low, high) = (high, low);
+        [
+            nested.0,
+            nested.1.1 + nested.1.0 as i16,
+            low.checked_add(high).unwrap_or(-1),
+            low.checked_mul(high).unwrap_or(-2),
+            low.checked_div(high).unwrap_or(-3),
+            low.checked_rem(high).unwrap_or(-4),
+            (low as u8).checked_sub(high as u8).unwrap_or(9) as i16,
+            (u64::MAX / 3).checked_mul(high as u64).is_some() as i16,
+        ]
+    }
+
     /// Each case panics for some operands.
     pub struct Reckless {
         pub case: u32,

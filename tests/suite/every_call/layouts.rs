@@ -13,7 +13,7 @@ const ARCHS: [&str; 13] = [
 
 type Query = fn(usize, &Arch) -> hipprim::Result<Layout>;
 
-const QUERIES: [Query; 27] = [
+const QUERIES: [Query; 29] = [
     |len, arch| MergeSort::new().keys_layout::<u8>(len, arch),
     |len, arch| MergeSort::new().keys_layout::<f32>(len, arch),
     |len, arch| MergeSort::new().pairs_layout::<u64, u64>(len, arch),
@@ -34,6 +34,8 @@ const QUERIES: [Query; 27] = [
     |len, arch| hipprim::Select::new().layout(len, arch),
     |len, arch| hipprim::Select::new().predicate_layout(len, arch),
     |len, arch| hipprim::Runs::new().reduce_layout::<u64, f32>(op::Sum, len, arch),
+    |len, arch| hipprim::ByIndex::new().layout::<f32>(op::Max, len, 100_000, arch),
+    |len, arch| hipprim::Take::new().layout(len, arch),
     |len, arch| hipprim::SegmentOffsets::new().layout(len, arch),
     |len, arch| hipprim::Merge::new().order(ByLastWord { less: LESS }).layout::<Slab>(len, arch),
     |len, arch| hipprim::Sort::new().layout::<f32, u64>(len, arch),

@@ -3,6 +3,7 @@
 pub mod configs;
 mod derived_keys;
 mod errors;
+mod inputs;
 mod knobs;
 mod known_faults;
 mod layouts;

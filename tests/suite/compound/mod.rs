@@ -1,0 +1,4 @@
+//! The calls that are composed of others.
+
+mod by_index;
+mod take;
