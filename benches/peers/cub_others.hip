@@ -1,8 +1,8 @@
-// CUB's radix sort and scan by key.
+// CUB's radix sort and scan by key, and sums by index, which it lacks.
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 
-#include "peer.h"
+#include "atomic_sums.h"
 
 namespace {
 
@@ -45,6 +45,8 @@ extern "C" PeerFunction PEER(others)(const char* name) {
                                {"radix f64+u32", radix<double, u32>},
                                {"radix u64+u32", radix<u64, u32>},
                                {"radix u64+u32:20", radix<u64, u32, 20>},
+                               {"atomic sum f64", atomic_sum<double>},
+                               {"atomic sum u64", atomic_sum<unsigned long long>},
                                {"sum i32+f32", sum<i32, float>},
                                {"sum i64+f64", sum<i64, double>},
                            });

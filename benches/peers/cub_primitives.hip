@@ -1,5 +1,6 @@
 // CUB's other calls. Segments' offsets are the keys, or a sort's `count`, and 32-bit lengths are
 // its fastest.
+#include <cub/device/device_histogram.cuh>
 #include <cub/device/device_merge.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_run_length_encode.cuh>
@@ -7,6 +8,7 @@
 #include <cub/device/device_segmented_reduce.cuh>
 #include <cub/device/device_segmented_sort.cuh>
 #include <cub/device/device_select.cuh>
+#include <thrust/iterator/counting_iterator.h>
 #if __has_include(<cub/device/device_find.cuh>)
 #include <cub/device/device_find.cuh>
 #include <cub/device/device_topk.cuh>
@@ -55,6 +57,13 @@ extern "C" PeerFunction PEER(primitives)(const char* name) {
         PRIMITIVE(
             "inclusive_scan", float,
             cub::DeviceScan::InclusiveSum(scratch, bytes, values, values_out, int(n), stream)),
+            PRIMITIVE("q6", double,
+                      cub::DeviceReduce::TransformReduce(
+                          scratch, bytes, thrust::counting_iterator<u32>(0), values_out, int(n),
+                          Plus(), Forecast{keys, values, n}, 0.0, stream)),
+            PRIMITIVE("histogram", u8,
+                      cub::DeviceHistogram::HistogramEven(scratch, bytes, values, keys_out, 257, 0,
+                                                          256, int(n), stream)),
             PRIMITIVE("reduce", float,
                       cub::DeviceReduce::Reduce(scratch, bytes, values, values_out, int(n), Plus(),
                                                 3.0f, stream)),

@@ -59,6 +59,22 @@ struct IsOdd {
     __host__ __device__ bool operator()(u32 item) const { return item % 2 == 1; }
 };
 
+// The twin of the benchmarks' map for Q6. The discounts, quantities and prices follow each other.
+struct Forecast {
+    const u32* days;
+    const double* numbers;
+    size_t len;
+
+    __host__ __device__ double operator()(u32 row) const {
+        const u32 day = days[row];
+        const double discount = numbers[row], quantity = numbers[len + row],
+                     price = numbers[2 * len + row];
+        const bool counts =
+            (731 <= day) & (day < 1096) & (5 <= discount) & (discount <= 7) & (quantity < 24);
+        return counts ? price * discount : 0;
+    }
+};
+
 // Gives a peer offsets for rows, with nothing to load.
 struct RowStart {
     u32 row_len;

@@ -38,6 +38,37 @@ pub mod gpu {
         }
     }
 
+    pub struct Forecast {
+        pub from: u32,
+        pub to: u32,
+    }
+
+    impl Forecast {
+        #[map(into(Sum))]
+        pub fn revenue(self, day: u32, discount: f64, quantity: f64, price: f64) -> f64 {
+            let counts = self.from <= day
+                && day < self.to
+                && 5.0 <= discount
+                && discount <= 7.0
+                && quantity < 24.0;
+            if counts { price * discount } else { 0.0 }
+        }
+    }
+
+    pub struct ShippedBy(pub u32);
+    impl ShippedBy {
+        #[map]
+        pub fn group(self, day: u32, return_flag: u8, status: u8) -> i8 {
+            if day <= self.0 { (2 * return_flag + status) as i8 } else { -1 }
+        }
+    }
+
+    #[map(into(Sum))]
+    pub fn totals(quantity: f64, price: f64, discount: f64, tax: f64) -> [f64; 6] {
+        let discounted = price * (100.0 - discount);
+        [quantity, price, discounted, discounted * (100.0 + tax), discount, 1.0]
+    }
+
     pub struct IsOdd;
     impl IsOdd {
         #[predicate]

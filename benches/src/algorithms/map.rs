@@ -1,10 +1,12 @@
 //! Benchmarks of the calls that treat each item on its own.
 
+use hipprim::Segments;
+
 use super::Suite;
 use crate::cases::Case;
 use crate::functors::gpu::{Scale, Scramble};
 use crate::inputs::generate;
-use crate::primitive::{Input, LENGTHS, case, floats, random, values};
+use crate::primitive::{Call, Input, LENGTHS, case, floats, power_law, random, segments, values};
 
 pub const SUITE: Suite =
     Suite { cases: || LENGTHS.into_iter().flat_map(cases).collect(), for_tuning: cases };
@@ -20,7 +22,13 @@ fn shuffled(len: usize) -> Input {
 
 fn cases(len: usize) -> Vec<Case> {
     let two_columns = |len| Input { keys: floats(len), ..values(len) };
+    let expand: Call = |stream, input, output| {
+        hipprim::expand(stream, Segments::from_offsets(&input.keys), &mut output.values)
+    };
     vec![
+        case("expand/u32/8", len, 1.125, segments(Some(8)), expand),
+        case("expand/u32/skewed", len, 1.0, segments(None), expand),
+        case("expand/u32/power-law", len, 1.09, power_law, expand),
         case(
             "fill/u32",
             len,

@@ -10,6 +10,8 @@ mod fold;
 
 mod sort;
 
+mod compound;
+
 mod runtime;
 
 use hipprim::Device;
@@ -23,8 +25,15 @@ pub struct Suite {
     pub for_tuning: fn(usize) -> Vec<Case>,
 }
 
-pub const ALL: &[Suite] =
-    &[map::SUITE, select::SUITE, search::SUITE, fold::SUITE, sort::SUITE, runtime::SUITE];
+pub const ALL: &[Suite] = &[
+    map::SUITE,
+    select::SUITE,
+    search::SUITE,
+    fold::SUITE,
+    sort::SUITE,
+    compound::SUITE,
+    runtime::SUITE,
+];
 
 /// Every benchmark, whether or not a device can run it.
 pub fn cases() -> Vec<Case> {

@@ -60,6 +60,15 @@ fn cases(len: usize) -> Vec<Case> {
         ),
         case("lower_bound/u32/random", searched, 3.0, needles(false), lower_bound),
         case("lower_bound/u32/sorted", searched, 3.0, needles(true), lower_bound),
+        case("equal_range/u32/random", searched, 4.0, needles(false), |stream, input, output| {
+            hipprim::equal_range(
+                stream,
+                &input.keys,
+                &input.values,
+                &mut output.keys,
+                &mut output.values,
+            )
+        }),
         case("upper_bound/u32/random", searched, 3.0, needles(false), |stream, input, output| {
             hipprim::upper_bound(stream, &input.keys, &input.values, &mut output.values)
         }),

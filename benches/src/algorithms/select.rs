@@ -57,6 +57,9 @@ fn cases(len: usize) -> Vec<Case> {
             Select::new().select_if(stream, &input.keys, &mut output.keys, &mut output.count, IsOdd)
         })
         .by_options(),
+        case("select_indices/u32/half", len, 0.75, half_flagged, |stream, input, output| {
+            output.returned(hipprim::select_indices(stream, &input.values.cast::<u8>()?)?, None)
+        }),
         case("partition_if/u32/half", len, 2.0, half_flagged, |stream, input, output| {
             hipprim::partition_if(stream, &input.keys, &mut output.keys, IsOdd).map(drop)
         }),

@@ -1,6 +1,7 @@
 //! Benchmarks of the scans, the reductions and the calls on runs.
 
 mod by_key;
+mod fused;
 mod runs;
 mod segments;
 
@@ -15,7 +16,7 @@ fn cases() -> Vec<Case> {
         [segments::whole(len), segments::arg(len), segments::in_segments(len), runs::cases(len)]
     });
     let by_key = by_key::cases::<i32, f32>("i32+f32").chain(by_key::cases::<i64, f64>("i64+f64"));
-    by_key.chain(of_4_bytes.flatten()).chain(segments::arg(151_936)).collect()
+    by_key.chain(of_4_bytes.flatten()).chain(segments::arg(151_936)).chain(fused::cases()).collect()
 }
 
 fn for_tuning(len: usize) -> Vec<Case> {

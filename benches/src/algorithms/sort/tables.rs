@@ -1,15 +1,12 @@
 //! `argsort_columns` of numbers, and of strings beside the peer's merge sort of row numbers.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
 use hipprim::{Column, Order};
 
 use crate::cases::{Case, LARGE};
 use crate::inputs::{generate, hash};
-use crate::peer::{Arrays, Peer, same_bytes};
+use crate::peer::Arrays;
 use crate::real_keys::Draws;
-use crate::simple::{Rival, Simple};
+use crate::simple::{Simple, beside_peer};
 
 type StringKind = (&'static str, fn(u64, u64) -> String);
 
@@ -64,27 +61,18 @@ fn strings((name, string): StringKind, len: usize) -> Case {
             offsets.push(u32::try_from(bytes.len())?);
         }
         let (offsets, bytes) = (stream.upload(&offsets)?, stream.upload(&bytes)?);
-        let (ours, mut theirs) =
-            (Rc::new(RefCell::new(stream.zeros::<u32>(len)?)), stream.zeros::<u32>(len)?);
-        let arrays = Arrays {
-            keys_in: offsets.as_ptr(),
-            values_in: bytes.as_ptr(),
-            keys_out: theirs.as_mut_ptr(),
-            len,
-            ..Arrays::NONE
-        };
-        // SAFETY: `peers/` takes these arrays so, and the closures below keep them.
-        let peer = unsafe { Peer::new(stream, "merge strings", arrays)? };
-        let rival = peer.map(|mut peer| -> Rival {
-            let ours = Rc::clone(&ours);
-            (Box::new(move || peer.run()), Box::new(move || same_bytes(&ours.borrow(), &theirs)))
-        });
-        let stream = stream.clone();
-        let sort = move || {
-            let column = Column::strings(&offsets, &bytes, Order::Ascending);
-            Ok(hipprim::argsort_columns(&stream, &[column], &mut ours.borrow_mut())?)
-        };
-        Ok((Box::new(sort), rival))
+        let arrays =
+            Arrays { keys_in: offsets.as_ptr(), values_in: bytes.as_ptr(), len, ..Arrays::NONE };
+        // SAFETY: `peers/` takes these arrays so, and the call keeps them.
+        unsafe {
+            beside_peer::<u32>(stream, "merge strings", arrays, len, move |stream, rows| {
+                hipprim::argsort_columns(
+                    stream,
+                    &[Column::strings(&offsets, &bytes, Order::Ascending)],
+                    rows,
+                )
+            })
+        }
     })
     .with_peers(["merge strings".into(), String::new()])
 }
