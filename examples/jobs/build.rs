@@ -1,3 +1,3 @@
 fn main() -> Result<(), hipprim_build::Error> {
-    hipprim_build::Functors::from_rust("src/lib.rs").compile()
+    hipprim_build::Functors::from_rust("src/functors.rs").compile()
 }

@@ -1,42 +1,40 @@
 //! An inner join of two key columns, with repeats on both sides.
 
-use hipprim::{Buffer, Device, DeviceSlice, Result, Scan, Segments, op};
-use jobs::{gathered, gpu, zipped};
+use hipprim::{Buffer, Device, DeviceSlice, Expand, Result, Segments, map, op, table};
+use jobs::gpu;
 
 /// Each pair of rows with equal keys, by left row and then by right row.
-fn join(left: &DeviceSlice<u32>, right: &DeviceSlice<u32>) -> Result<[Buffer<i64>; 2]> {
+fn join(left: &DeviceSlice<u32>, right: &DeviceSlice<u32>) -> Result<[Buffer<u32>; 2]> {
     let stream = left.stream();
-    let (mut sorted, mut right_rows) = (right.try_clone()?, stream.buffer::<i64>(right.len())?);
-    hipprim::sequence(stream, &mut right_rows)?;
-    hipprim::sort_pairs(stream, &mut sorted, &mut right_rows)?;
+    let (mut sorted, mut sorted_rows) = (right.try_clone()?, stream.buffer(right.len())?);
+    hipprim::sequence(stream, &mut sorted_rows)?;
+    hipprim::sort_pairs(stream, &mut sorted, &mut sorted_rows)?;
 
-    // Each left row matches one stretch of the sorted keys.
-    let (mut begins, mut ends) = (stream.buffer::<i64>(left.len())?, stream.buffer(left.len())?);
-    hipprim::lower_bound(stream, &sorted, left, &mut begins)?;
-    hipprim::upper_bound(stream, &sorted, left, &mut ends)?;
-    let matches = zipped(&ends, &begins, gpu::Subtract)?;
-
-    // It gets a segment of the output, as long as that stretch.
-    let mut offsets = stream.zeros::<i64>(left.len() + 1)?;
-    hipprim::inclusive_scan(stream, &matches, &mut offsets.slice_mut(1..), op::Sum)?;
-    let pairs = offsets.slice(left.len()..).to_vec()?[0] as usize;
-    let (mut places, mut left_rows) = (stream.buffer(pairs)?, stream.buffer(pairs)?);
-    hipprim::sequence(stream, &mut places)?;
-    hipprim::upper_bound(stream, &offsets.slice(1..), &places, &mut left_rows)?;
-    stream.fill(&mut places, 1)?;
-    Scan::new().exclusive_in_place(
+    // Each left row matches one stretch of the sorted keys, and gets a segment of the output as long as that.
+    let (mut starts, mut ends) = (stream.buffer(left.len())?, stream.buffer(left.len())?);
+    hipprim::equal_range(stream, &sorted, left, &mut starts, &mut ends)?;
+    let mut offsets = stream.zeros(left.len() + 1)?;
+    hipprim::inclusive_scan(
         stream,
-        Segments::from_offsets(&offsets),
-        &mut places,
-        0,
+        &map((&starts, &ends), gpu::Matches),
+        &mut offsets.slice_mut(1..),
         op::Sum,
     )?;
 
-    let in_sorted = zipped(&gathered(&begins, &left_rows)?, &places, gpu::Add)?;
-    Ok([left_rows, gathered(&right_rows, &in_sorted)?])
+    let pairs = offsets.slice(left.len()..).to_vec()?[0] as usize;
+    let (mut left_rows, mut ranks) = (stream.buffer(pairs)?, stream.buffer(pairs)?);
+    Expand::new().with_ranks(
+        stream,
+        Segments::from_offsets(&offsets),
+        &mut left_rows,
+        &mut ranks,
+    )?;
+    let right_rows = map((&left_rows, &ranks, table(&starts), table(&sorted_rows)), gpu::RightRow)
+        .collect(stream)?;
+    Ok([left_rows, right_rows])
 }
 
-fn joined(left: &[u32], right: &[u32]) -> Result<Vec<(i64, i64)>> {
+fn joined(left: &[u32], right: &[u32]) -> Result<Vec<(u32, u32)>> {
     let stream = Device::preferred()?.stream()?;
     let [left_rows, right_rows] = join(&stream.upload(left)?, &stream.upload(right)?)?;
     Ok(left_rows.to_vec()?.into_iter().zip(right_rows.to_vec()?).collect())

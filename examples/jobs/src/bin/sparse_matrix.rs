@@ -1,8 +1,10 @@
 //! Builds a matrix in compressed sparse rows from unsorted triplets, adding up those for the same
 //! cell, and multiplies it by a vector.
 
-use hipprim::{Buffer, Column, Device, DeviceSlice, Result, Segments, Stream, op};
-use jobs::{gathered, gpu, zipped};
+use hipprim::{
+    Buffer, Column, Device, DeviceSlice, Result, Scan, Segments, Stream, map, op, table,
+};
+use jobs::{gathered, gpu};
 
 /// A row, a column and a value.
 type Triplet = (u32, u32, f64);
@@ -41,16 +43,15 @@ impl Csr {
             op::Sum,
         )?;
 
-        let (mut row_numbers, mut row_offsets) =
-            (stream.buffer(height + 1)?, stream.buffer(height + 1)?);
-        hipprim::sequence(stream, &mut row_numbers)?;
-        hipprim::lower_bound(stream, &gathered(&rows, &firsts)?, &row_numbers, &mut row_offsets)?;
+        let mut row_offsets = stream.zeros(height + 1)?;
+        hipprim::histogram(stream, &gathered(&rows, &firsts)?, &mut row_offsets.slice_mut(1..))?;
+        Scan::new().inclusive_in_place(stream, Segments::ONE, &mut row_offsets, op::Sum)?;
         Ok(Self { row_offsets, columns: gathered(&columns, &firsts)?, values })
     }
 
     fn times(&self, vector: &DeviceSlice<f64>) -> Result<Buffer<f64>> {
         let (stream, rows) = (vector.stream(), Segments::from_offsets(&self.row_offsets));
-        let terms = zipped(&self.values, &gathered(vector, &self.columns)?, gpu::Multiply)?;
+        let terms = map((&self.values, &self.columns, table(vector)), gpu::Term);
         let mut product = stream.buffer(self.row_offsets.len() - 1)?;
         hipprim::segmented_reduce(stream, rows, &terms, &mut product, 0.0, op::Sum)?;
         Ok(product)
