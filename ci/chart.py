@@ -7,7 +7,7 @@ DOCS = Path(__file__).resolve().parent.parent / "docs"
 # Each series has a column of the table, a label and a colour.
 SERIES = [
     (0, "MI300X, modelled, over rocPRIM, 2^23 items", "#4477aa"),
-    (3, "H200, timed, over CUB, 2^26 items", "#ccbb44"),
+    (3, "H100, timed, over CUB, 2^26 items", "#ccbb44"),
 ]
 WIDTH, LEFT, TOP, PER_UNIT, ROW, BAR = 760, 250, 62, 160, 24, 9
 
