@@ -27,10 +27,10 @@ pub(crate) fn expand(tokens: TokenStream) -> Result<TokenStream> {
     let added = from_build_script(&variable_for(&body.stream()))
         .map_err(|problem| Error::new(module.ident.span(), problem));
     items.push(Item::Verbatim(added.unwrap_or_else(Error::into_compile_error)));
-    // The language has no iterators, which clippy would ask for, and a map has a parameter for each column.
+    // The language has no iterators or `contains`, which clippy would ask for, and a map has a parameter for each column.
     module
         .attrs
-        .push(parse_quote!(#[allow(clippy::needless_range_loop, clippy::too_many_arguments)]));
+        .push(parse_quote!(#[allow(clippy::needless_range_loop, clippy::manual_range_contains, clippy::too_many_arguments)]));
     Ok(module.into_token_stream())
 }
 

@@ -6,7 +6,7 @@ use std::ptr;
 
 use super::layout::{Layout, Part};
 use crate::error::{Error, Result};
-use crate::runtime::scratch::StreamScratch;
+use crate::runtime::stream_scratch::StreamScratch;
 use crate::sys::alignment::ALLOCATION_ALIGNMENT;
 
 /// Memory that has been checked against the call's [`Layout`].

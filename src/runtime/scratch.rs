@@ -1,54 +1,12 @@
-//! The scratch that a stream keeps between calls.
-
-use std::cell::Cell;
-use std::ffi::c_void;
+//! Lends a stream's scratch to a call, grows it and frees it.
 
 use super::block::Block;
 use super::call::Call;
 use super::memory::Source;
 use super::pool::lock;
-use super::stream::{Queue, Stream};
+use super::stream::Stream;
+use super::stream_scratch::{MOST_STALE, StreamScratch};
 use crate::error::Result;
-
-/// The look-back is cleared before its statuses can wrap, however many kernels one call has.
-const MOST_STALE: u32 = 1 << 31;
-
-pub(crate) struct StreamScratch {
-    /// It may hold anything.
-    general: Block,
-    /// Nothing else is written here, so a kernel can tell earlier ones' words by their status, and needs
-    /// no launch to clear them.
-    look_back: Block,
-    /// The greatest status in it. From `MOST_STALE` on, it may hold anything.
-    stale: Cell<u32>,
-}
-
-impl StreamScratch {
-    pub(super) fn empty() -> Self {
-        Self { general: Block::EMPTY, look_back: Block::EMPTY, stale: Cell::new(0) }
-    }
-
-    pub(crate) fn address(&self) -> *mut c_void {
-        self.general.address
-    }
-
-    /// The words for the next kernel's look-back, and the status that its own two follow.
-    pub(crate) fn next_look_back(&self) -> (*mut u64, u32) {
-        (self.look_back.address.cast(), self.stale.replace(self.stale.get() + 2))
-    }
-
-    fn bytes(&self) -> usize {
-        self.general.bytes + self.look_back.bytes
-    }
-
-    /// `queue` must be its stream.
-    pub(super) fn give_back(&mut self, queue: &Queue) {
-        for block in [&mut self.general, &mut self.look_back] {
-            // SAFETY: only this stream's work used it.
-            unsafe { queue.recycle(block.take()) };
-        }
-    }
-}
 
 impl Stream {
     /// The bytes of scratch that the stream is keeping for its next call.
@@ -63,7 +21,10 @@ impl Stream {
             if scratch.bytes() > 0 {
                 self.0.refuse_if_capturing("free memory")?;
             }
-            scratch.give_back(&self.0);
+            for block in scratch.take_blocks() {
+                // SAFETY: only this stream's work used it.
+                unsafe { self.0.recycle(block) };
+            }
             lock(&self.0.staging).clear();
             lock(&self.0.pool).shrink_to(0)
         })

@@ -10,7 +10,7 @@ use super::device::Device;
 use super::faults::Log;
 use super::pool::{Pool, lock};
 use super::raw_stream::RawStream;
-use super::scratch::StreamScratch;
+use super::stream_scratch::StreamScratch;
 use crate::error::Result;
 
 /// A queue of work on one device.
@@ -118,7 +118,10 @@ impl Queue {
 
 impl Drop for Queue {
     fn drop(&mut self) {
-        lock(&self.scratch).give_back(self);
+        for block in lock(&self.scratch).take_blocks() {
+            // SAFETY: only this stream's work used it.
+            unsafe { self.recycle(block) };
+        }
         let mut pool = lock(&self.pool);
         // HIP does not promise that a destroyed stream finishes its work, which other streams may await.
         if self.is_owned || pool.bytes() > 0 {

@@ -26,7 +26,8 @@ fn taken(offsets: &[i32], bytes: &[u8], rows: &[i64]) -> (Vec<i32>, Vec<u8>) {
 #[test]
 fn strings_of_any_lengths_in_any_order() {
     let stream = stream();
-    let recipes: [(usize, fn(usize) -> usize); 5] = [
+    type Length = fn(usize) -> usize;
+    let recipes: [(usize, Length); 5] = [
         (0, |_| 0),
         (3000, |_| 0),
         (2500, |row| row * 7 % 23),

@@ -3,7 +3,7 @@
 use hipprim_config::algorithms::sort::top_k::TopKConfig;
 use hipprim_config::shape::Shape;
 
-use super::plan::Request;
+use super::request::Request;
 use crate::error::{Error, Result};
 use crate::plan::scratch::{LayoutBuilder, Scratch, Slot};
 use crate::runtime::call::Call;

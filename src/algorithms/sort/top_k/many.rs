@@ -2,7 +2,7 @@
 
 use hipprim_config::algorithms::sort::top_k::NARROW_RANKS;
 
-use super::plan::Request;
+use super::request::Request;
 use crate::algorithms::sort::job::Arrays;
 use crate::algorithms::sort::plan::{Payload, SortPlan};
 use crate::error::{Error, Result};

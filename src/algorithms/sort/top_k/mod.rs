@@ -3,11 +3,13 @@
 mod few;
 mod many;
 mod plan;
+mod request;
 
 use bytemuck::Pod;
 use hipprim_config::arch::Arch;
 
-use self::plan::{Request, TopPlan};
+use self::plan::TopPlan;
+use self::request::Request;
 use crate::error::{Error, Result};
 use crate::plan::layout::Layout;
 use crate::plan::options::{Options, order_options, shared_options};

@@ -3,13 +3,13 @@
 
 use hipprim_config::algorithms::shared::MAX_MOVED_KEY_BYTES;
 use hipprim_config::algorithms::sort::top_k::{TAKE_FIRST, TopKConfig};
-use hipprim_config::arch::Arch;
 use hipprim_config::config::Sizes;
 
 use super::few::Few;
 use super::many::Many;
+use super::request::Request;
 use crate::algorithms::sort::job::Arrays;
-use crate::algorithms::sort::plan::{Method, Payload, SortPlan, SortRequest};
+use crate::algorithms::sort::plan::{Payload, SortPlan};
 use crate::error::Result;
 use crate::plan::configs::Configs;
 use crate::plan::derived_keys::ComparedKeys;
@@ -18,23 +18,11 @@ use crate::plan::operands::moved_items;
 use crate::plan::scratch::{LayoutBuilder, Scratch, Slot};
 use crate::runtime::call::Call;
 use crate::runtime::slice::Span;
-use crate::sys::abi::{hipprim_indices, hipprim_segments, hipprim_take_first_params, hipprim_top};
-use crate::types::binding::Binding;
+use crate::sys::abi::{hipprim_indices, hipprim_take_first_params, hipprim_top};
 use crate::types::index::IndexType;
 use crate::types::length::Length;
 
-#[derive(Clone, Copy)]
-pub(super) struct Request<'a> {
-    pub(super) order: Binding<'a>,
-    pub(super) key_bytes: usize,
-    pub(super) segments: hipprim_segments,
-    /// Whether the segments are `Segments::ONE`.
-    pub(super) is_whole: bool,
-    pub(super) len: usize,
-    pub(super) k: usize,
-    pub(super) arch: &'a Arch,
-}
-
+#[allow(clippy::large_enum_variant)] // There is one for each call, on the stack.
 enum Steps<'a> {
     Few(Few),
     Many(Many<'a>),
@@ -50,26 +38,6 @@ pub(super) struct TopPlan<'a> {
 }
 
 impl<'a> Request<'a> {
-    pub(super) fn count(&self) -> usize {
-        self.segments.count.most as usize
-    }
-
-    /// The most keys that a segment can have, or 1 if there are none.
-    pub(super) fn longest(&self) -> usize {
-        self.segments.row_len as usize
-    }
-
-    pub(super) fn plan_sort(
-        &self,
-        parts: &mut LayoutBuilder,
-        payload: Payload,
-    ) -> Result<SortPlan<'a>> {
-        let Self { order, key_bytes, len, .. } = *self;
-        let method =
-            if self.is_whole { Method::Fastest(None) } else { Method::Within(self.segments) };
-        SortRequest { order, key_bytes, payload, len, method }.plan(parts, self.arch)
-    }
-
     pub(super) fn plan(self, parts: &mut LayoutBuilder) -> Result<TopPlan<'a>> {
         let keys = ComparedKeys::new(parts, self.order, self.key_bytes, self.len);
         let request = Self { order: keys.order, key_bytes: keys.key_bytes, ..self };

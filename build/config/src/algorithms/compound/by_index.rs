@@ -1,7 +1,6 @@
 //! The kernels of `reduce_by_index` and `histogram`.
 
-use crate::algorithms::fold::reduce::MAX_OUTPUT_BYTES;
-use crate::algorithms::fold::wave_folds;
+use crate::algorithms::fold::{MAX_OUTPUT_BYTES, wave_folds};
 use crate::algorithms::shared::ElementwiseConfig;
 use crate::arch::{Arch, Backend};
 use crate::check::{ConfigError, block_size, fits_lds, power_of_two, sizes_within, within};

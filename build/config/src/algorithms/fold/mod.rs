@@ -6,7 +6,7 @@ pub mod runs;
 pub mod scan;
 pub mod scan_config;
 
-pub(super) use self::reduce::wave_folds;
+pub(super) use self::reduce::{MAX_OUTPUT_BYTES, wave_folds};
 use crate::description::Description;
 
 pub(super) const ALL: &[Description] =
