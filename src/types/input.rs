@@ -10,7 +10,6 @@ use super::functor::{ColumnMap, MapsInto, Operator};
 use super::source::Source;
 use crate::error::Result;
 use crate::runtime::slice::DeviceSlice;
-use crate::sys::kernels::KernelSet;
 
 /// The values of a call: anything that dereferences to a [`DeviceSlice`], or a [`map`] over columns. `R` is
 /// the operator or the call that reads them.
@@ -27,7 +26,7 @@ pub unsafe trait Input<R> {
     type Item: Pod;
 
     #[doc(hidden)]
-    const PAIRED: Option<&'static KernelSet>;
+    const IS_MAP: bool;
 
     #[doc(hidden)]
     fn source(&self) -> Result<Source<'_>>;
@@ -36,7 +35,7 @@ pub unsafe trait Input<R> {
 // SAFETY: a reader's own kernels read arrays.
 unsafe impl<T: Pod, R> Input<R> for DeviceSlice<T> {
     type Item = T;
-    const PAIRED: Option<&'static KernelSet> = None;
+    const IS_MAP: bool = false;
 
     fn source(&self) -> Result<Source<'_>> {
         Source::new(vec![self.given().0], None)
@@ -46,7 +45,7 @@ unsafe impl<T: Pod, R> Input<R> for DeviceSlice<T> {
 // SAFETY: it is its target's.
 unsafe impl<D: Deref<Target: Input<R>> + ?Sized, R> Input<R> for D {
     type Item = <D::Target as Input<R>>::Item;
-    const PAIRED: Option<&'static KernelSet> = <D::Target as Input<R>>::PAIRED;
+    const IS_MAP: bool = <D::Target as Input<R>>::IS_MAP;
 
     fn source(&self) -> Result<Source<'_>> {
         (**self).source()
@@ -59,10 +58,10 @@ where
     M: MapsInto<R, A::Parameters, IS_PREDICATE>,
 {
     type Item = M::Output;
-    const PAIRED: Option<&'static KernelSet> = Some(M::KERNELS);
+    const IS_MAP: bool = true;
 
     fn source(&self) -> Result<Source<'_>> {
-        Ok(self.unpaired()?.paired_in(Some(M::KERNELS)))
+        Ok(self.unpaired()?.paired_in(M::KERNELS))
     }
 }
 
@@ -73,7 +72,7 @@ pub(crate) fn source_for<'a, V: Pod, O: Operator<V>, S: Input<O, Item = V> + ?Si
 ) -> Result<Source<'a>> {
     const {
         assert!(
-            O::TAKES_SLICES || S::PAIRED.is_some(),
+            O::TAKES_SLICES || S::IS_MAP,
             "built-in operators take only the arrays that a map makes; read the slice through a `#[map(into(...))]`"
         );
     }

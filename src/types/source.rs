@@ -104,8 +104,8 @@ impl<'a> Source<'a> {
         })
     }
 
-    pub(crate) fn paired_in(self, paired: Option<&'static KernelSet>) -> Self {
-        Self { paired, ..self }
+    pub(crate) fn paired_in(self, kernels: &'static KernelSet) -> Self {
+        Self { paired: Some(kernels), ..self }
     }
 
     /// Where its items lie. It is null unless it is an array.
@@ -138,14 +138,6 @@ impl<'a> Source<'a> {
             input: self.fused.as_ref(),
             ..reader
         }
-    }
-
-    /// Checks an array that must have an item for each of its own.
-    pub(crate) fn check_len(&self, own_name: &'static str, &(name, span): &Operand) -> Result<()> {
-        if span.len == self.len {
-            return Ok(());
-        }
-        Err(Error::LengthMismatch { name, len: span.len, other: own_name, other_len: self.len })
     }
 
     /// Its arrays as `name`, and then `outputs`. Also checks that no table lies in those.

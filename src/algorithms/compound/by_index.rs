@@ -7,6 +7,7 @@ use super::binning::{Binning, count_rows};
 use crate::error::{Error, Result};
 use crate::plan::launch::NO_FAULTS;
 use crate::plan::layout::Layout;
+use crate::plan::operands::check_len;
 use crate::plan::options::{Options, shared_options};
 use crate::plan::scratch::LayoutBuilder;
 use crate::runtime::call::Call;
@@ -98,7 +99,7 @@ impl<L> ByIndex<'_, L> {
         op: O,
     ) -> Result<()> {
         let values = source_for(values, &op)?;
-        values.check_len("values", &("indices", indices.span()))?;
+        check_len(&("indices", indices.span()), "values", values.len)?;
         let mut operands = values.operands("values", &[("bins", bins.span())])?;
         operands.push(("indices", indices.span()));
         let (sizes, count) = ([size_of::<V>(), output_bytes(&op)], bin_count(bins.len())?);

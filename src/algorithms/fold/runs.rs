@@ -13,7 +13,7 @@ use crate::plan::configs::Configs;
 use crate::plan::exact_outputs::with_exact_outputs;
 use crate::plan::layout::Layout;
 use crate::plan::look_back::LookBack;
-use crate::plan::operands::{MAX_TILED_ITEM_BYTES, check_item_size, moved_items};
+use crate::plan::operands::{MAX_TILED_ITEM_BYTES, check_item_size, check_len, moved_items};
 use crate::plan::options::{Options, shared_options};
 use crate::plan::scratch::LayoutBuilder;
 use crate::runtime::buffer::Buffer;
@@ -177,7 +177,7 @@ impl<'s, E, L> Runs<'s, E, L> {
             ("values_out", values_out.span()),
             count_operand(count, keys.len())?,
         ];
-        values.check_len("values", &("keys", keys.span()))?;
+        check_len(&("keys", keys.span()), "values", values.len)?;
         equal_lengths(&outputs[..2])?;
         let mut operands = values.operands("values", &outputs)?;
         operands.push(("keys", keys.span()));

@@ -12,6 +12,7 @@ use crate::error::Result;
 use crate::plan::boundaries::{Boundaries, Verdicts};
 use crate::plan::layout::Layout;
 use crate::plan::look_back::LookBack;
+use crate::plan::operands::check_len;
 use crate::plan::options::{Options, shared_options};
 use crate::plan::scratch::LayoutBuilder;
 use crate::runtime::slice::{DeviceSlice, Span};
@@ -200,7 +201,7 @@ impl<L> Scan<'_, L> {
         init: Option<&[u8]>,
         op: Binding,
     ) -> Result<()> {
-        values.check_len("values", &("output", output))?;
+        check_len(&("output", output), "values", values.len)?;
         let (mut operands, len, op) =
             (values.operands("values", &[("output", output)])?, values.len, values.read_by(op));
         operands.extend(segments.operand());

@@ -10,6 +10,7 @@ use crate::algorithms::select::{Compaction, KeyHeads, runs_of};
 use crate::error::Result;
 use crate::plan::layout::Layout;
 use crate::plan::look_back::LookBack;
+use crate::plan::operands::check_len;
 use crate::plan::options::{Options, shared_options};
 use crate::plan::scratch::LayoutBuilder;
 use crate::runtime::operand::equal_lengths;
@@ -279,8 +280,8 @@ impl<'s, E, L> ScanByKey<'s, E, L> {
     {
         let (values, output, len) =
             (source_for(values, &op)?, ("output", output.span()), keys.len());
-        values.check_len("values", &("keys", keys.span()))?;
-        values.check_len("values", &output)?;
+        check_len(&("keys", keys.span()), "values", values.len)?;
+        check_len(&output, "values", values.len)?;
         let mut operands = values.operands("values", &[output])?;
         operands.push(("keys", keys.span()));
         let (init, length) = (init.as_ref().map(bytemuck::bytes_of), self.options.length(len));

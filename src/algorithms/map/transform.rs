@@ -7,6 +7,7 @@ use hipprim_config::algorithms::map::transform as shapes;
 
 use crate::error::Result;
 use crate::plan::configs::Configs;
+use crate::plan::operands::check_len;
 use crate::plan::options::Options;
 use crate::runtime::buffer::Buffer;
 use crate::runtime::call::Call;
@@ -183,7 +184,7 @@ impl<L> Transform<L> {
         items: &Source,
         output: &Span,
     ) -> Result<()> {
-        items.check_len("items", &("output", output))?;
+        check_len(&("output", output), "items", items.len)?;
         let (operands, length) =
             (items.operands("items", &[("output", output)])?, self.options.length(items.len));
         // SAFETY: the output has the map's type and length.

@@ -5,7 +5,7 @@ use hipprim_config::arch::Arch;
 use super::compaction::{Compaction, marked_by};
 use super::heads::marks_at;
 use crate::error::{Error, Result};
-use crate::plan::operands::{MAX_TILED_ITEM_BYTES, check_item_size, moved_items};
+use crate::plan::operands::{MAX_TILED_ITEM_BYTES, check_item_size, check_len, moved_items};
 use crate::plan::scratch::LayoutBuilder;
 use crate::runtime::operand::Operand;
 use crate::runtime::slice::Span;
@@ -39,7 +39,7 @@ impl<'a> Selection<'a> {
         let items = match kept {
             Kept::Items(items) => items,
             Kept::ItemsAndOthers(items) => {
-                items.check_len("items", &("output", output)).map(|()| items)?
+                check_len(&("output", output), "items", items.len).map(|()| items)?
             }
             Kept::Positions(index) => {
                 let marker = flags.own_binding().unwrap_or(Binding::none());
