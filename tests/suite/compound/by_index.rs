@@ -1,7 +1,7 @@
 //! `reduce_by_index` and `histogram`, in each of their ways.
 
 use bytemuck::Pod;
-use hipprim::{BinIndex, ByIndex, Error, Operator, f16, op};
+use hipprim::{Backend, BinIndex, ByIndex, Device, Error, Operator, f16, op};
 use hipprim_tests::functors::{Affine, Compose, affine_maps, compose};
 use hipprim_tests::{assert_holds, data, dirty_scratch, stream};
 
@@ -109,11 +109,19 @@ fn indices_of_every_width_in_a_view_with_a_count() {
 
 #[test]
 fn a_histogram_counts_whole_tiles_of_bytes() {
-    let (stream, bytes) = (stream(), data::keys::<u8>(40_000, 1));
-    let mut counts = stream.buffer::<u32>(256).unwrap();
-    hipprim::histogram(&stream, &stream.upload(&bytes).unwrap(), &mut counts).unwrap();
-    let count = |bin| bytes.iter().filter(|&&byte| byte == bin).count() as u32;
-    assert_holds(&counts, &Vec::from_iter((0..=255).map(count)), "bytes");
+    let (stream, device) = (stream(), Device::preferred().unwrap());
+    // Bytes stay packed only if there is a long tile for each block that a card holds.
+    let is_large_card = device.backend() != Backend::Host && device.memory_bytes() > 4 << 30;
+    let bytes = data::noise::<u8>(if is_large_card { 41_000_003 } else { 600_003 }, 1);
+    let on_device = stream.upload(&bytes).unwrap();
+    for (start, end, bins) in
+        [(0, bytes.len(), 256), (16, 570_000, 300), (1, 570_000, 256), (0, 40_000, 256)]
+    {
+        let (mut counts, mut expected) = (stream.buffer::<u32>(bins).unwrap(), vec![0; bins]);
+        hipprim::histogram(&stream, &on_device.slice(start..end), &mut counts).unwrap();
+        bytes[start..end].iter().for_each(|&byte| expected[usize::from(byte)] += 1);
+        assert_holds(&counts, &expected, format_args!("bytes {start}..{end}"));
+    }
 }
 
 #[test]

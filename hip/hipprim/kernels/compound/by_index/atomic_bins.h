@@ -38,8 +38,11 @@ struct AtomicBins {
         block_barrier();
 
         const u64 len = length_of(params.rows.length);
+        u64 counted = 0;
+        if constexpr (counts_rows)
+            counted = fits ? count_bytes(params.rows, len, own, shift, grid) : 0;
         HIPPRIM_NO_UNROLL
-        for (u64 first = grid.block * tile; first < len; first += grid.blocks * tile) {
+        for (u64 first = counted + grid.block * tile; first < len; first += grid.blocks * tile) {
             if (len - first >= tile) {
                 add_runs<run_len, rows>(params, functor, first, own, shift, [](unsigned row) {
                     return LooseRun{(row * Threads + thread_index()) * run_len, run_len};
@@ -62,6 +65,32 @@ struct AtomicBins {
                 total += shared.totals[bin << shift | ((copy + bin) & ((1 << shift) - 1))];
             if (total) add_to_output(params, bin, total);
         }
+    }
+
+    // Bytes that all have a bin need no check, and stay packed, so that a thread can load many.
+    // Returns how many rows the whole grid has counted in that way.
+    HIPPRIM_FN static u64 count_bytes(const hipprim_bin_indices& given, u64 len, Total* own,
+                                      unsigned shift, GridPosition grid) {
+        const u32* const words = static_cast<const u32*>(given.indices.items);
+        if (given.indices.bytes > 1 || given.indices.is_signed || given.bins < 256 ||
+            !is_aligned(words, 4 * run_len))
+            return 0;
+        const u64 tiles = len / (4 * tile);
+        // The other loop gives each block of a short input its share.
+        if (tiles < grid.blocks) return 0;
+        HIPPRIM_NO_UNROLL
+        for (u64 index = grid.block; index < tiles; index += grid.blocks) {
+            const auto runs =
+                load_loose_runs<run_len, rows>(words + index * tile, true, [](unsigned row) {
+                    return LooseRun{(row * Threads + thread_index()) * run_len, run_len};
+                });
+            HIPPRIM_UNROLL
+            for (unsigned i = 0; i < 4 * Items; ++i) {
+                const u32 word = runs[i / 4 / run_len][i / 4 % run_len];
+                fetch_add(own + ((word >> i % 4 * 8 & 255) << shift), Total(1));
+            }
+        }
+        return tiles * 4 * tile;
     }
 
     // `own` is this lane's copy of the first bin, if the bins fit.

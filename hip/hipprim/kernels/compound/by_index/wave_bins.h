@@ -41,13 +41,14 @@ struct WaveBins {
 
     struct Bins {
         T folds[Slots];
-        bool are_there[Slots];
+        // A bin that has items holds one more than a lane that has added to it, and any other 0.
+        u8 marks[Slots];
 
         HIPPRIM_FN Maybe<T> operator[](unsigned slot) const {
-            return {folds[slot], are_there[slot]};
+            return {folds[slot], marks[slot] != 0};
         }
         HIPPRIM_FN void set(unsigned slot, const Maybe<T>& fold) {
-            folds[slot] = fold.value, are_there[slot] = fold.is_there;
+            folds[slot] = fold.value, marks[slot] = fold.is_there;
         }
     };
 
@@ -63,7 +64,7 @@ struct WaveBins {
         const unsigned shift = commutes<Op> ? highest_bit(lesser(Slots / bins, wave_size)) : 0;
         Bins& own = shared.by_wave[wave_index()];
         for (unsigned slot = lane_index(); slot < bins << shift; slot += wave_size)
-            own.are_there[slot] = false;
+            own.marks[slot] = 0;
         wave_barrier();
 
         const u64 len = length_of(params.rows.length),
@@ -103,30 +104,40 @@ struct WaveBins {
     // Called by the whole wave. A lane with no item has `bins` as its bin.
     HIPPRIM_FN static void add(Bins& own, u32 bin, u32 bins, unsigned shift, T value,
                                const Op& op) {
-        const unsigned lane = lane_index(), copies = 1 << shift;
+        const unsigned lane = lane_index(), slot = bin << shift | (lane & ((1 << shift) - 1));
         bool is_last = bin < bins;
-        if (copies < wave_size) {
-            // These lanes have the same copy of the same bin.
-            LaneMask peers = ballot(is_last) & ballot((lane & (copies - 1)) == 0)
-                                                   << (lane & (copies - 1));
-            HIPPRIM_NO_UNROLL
-            for (unsigned bit = 0; (bins - 1) >> bit; bit += 2)
-                peers &= lanes_that_agree(bin, bit) & lanes_that_agree(bin, bit + 1);
-            const LaneMask earlier = is_last ? peers & lanes_below(lane) : 0;
-            is_last &= peers >> lane == 1;
-            // Each round doubles the peers that a lane has folded. One that has them all points at
-            // itself.
-            HIPPRIM_NO_UNROLL
-            for (unsigned source = earlier ? highest_bit(earlier) : lane; ballot(source != lane);) {
-                const T before = shuffle(value, source);
-                const unsigned further = shuffle(source, source);
-                if (source != lane) value = op(before, value);
-                source = further == source ? lane : further;
-            }
-        }
-        if (const unsigned slot = bin << shift | (lane & (copies - 1)); is_last)
-            own.set(slot, own[slot].then({value, true}, op));
+        Maybe<T> so_far{};
+        if (is_last) so_far = own[slot];
         wave_barrier();
+        if (is_last) store_contended(&own.marks[slot], u8(lane + 1));
+        if (1 << shift < wave_size) {
+            // Lanes with the same slot all read back one mark, which tells them from the others.
+            wave_barrier();
+            const unsigned marker = is_last ? own.marks[slot] - 1 : lane;
+            if (ballot(marker != lane)) is_last &= fold_peers(marker, value, op);
+        }
+        if (is_last) own.folds[slot] = so_far.then({value, true}, op).value;
+        wave_barrier();
+    }
+
+    // Puts before each lane's value those of the earlier lanes with its marker. Returns whether it
+    // is the last of them.
+    HIPPRIM_FN static bool fold_peers(unsigned marker, T& value, const Op& op) {
+        const unsigned lane = lane_index();
+        LaneMask peers = ~LaneMask(0);
+        HIPPRIM_UNROLL
+        for (unsigned bit = 0; 1 << bit < wave_size; ++bit) peers &= lanes_that_agree(marker, bit);
+        const LaneMask earlier = peers & lanes_below(lane);
+        // Each round doubles the peers that a lane has folded. One that has them all points at
+        // itself.
+        HIPPRIM_NO_UNROLL
+        for (unsigned source = earlier ? highest_bit(earlier) : lane; ballot(source != lane);) {
+            const T before = shuffle(value, source);
+            const unsigned further = shuffle(source, source);
+            if (source != lane) value = op(before, value);
+            source = further == source ? lane : further;
+        }
+        return peers >> lane == 1;
     }
 
     // Leaves each bin's fold in its last copy.

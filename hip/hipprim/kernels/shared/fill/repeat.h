@@ -35,17 +35,27 @@ struct Repeat : Shape {
 
     HIPPRIM_FN static u8 byte_at(const Params& params, u32 offset) {
         if (params.item_in_memory) return static_cast<const u8*>(params.item_in_memory)[offset];
+        return carried_byte(params, offset);
+    }
+
+    HIPPRIM_FN static u8 carried_byte(const Params& params, u32 offset) {
         return u8(params.item[offset / 4] >> offset % 4 * 8);
     }
 
+    // The branch lies outside the loop, so that all its loads are in flight at once.
     HIPPRIM_FN static Word16 word_at(const Params& params, u32 offset) {
-        Word16 word{};
-        HIPPRIM_UNROLL
-        for (unsigned i = 0; i < 16; ++i) {
-            word.parts[i / 4] |= u32(byte_at(params, offset)) << i % 4 * 8;
-            if (++offset == params.item_bytes) offset = 0;
-        }
-        return word;
+        const auto assemble = [&](auto byte) {
+            Word16 word{};
+            HIPPRIM_UNROLL
+            for (unsigned i = 0; i < 16; ++i) {
+                word.parts[i / 4] |= u32(byte(offset)) << i % 4 * 8;
+                if (++offset == params.item_bytes) offset = 0;
+            }
+            return word;
+        };
+        if (const u8* const item = static_cast<const u8*>(params.item_in_memory))
+            return assemble([item](u32 at) { return item[at]; });
+        return assemble([&](u32 at) { return carried_byte(params, at); });
     }
 };
 
