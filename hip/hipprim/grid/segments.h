@@ -68,13 +68,28 @@ public:
         return greater(count_at(given, boundary, start + len), start) - start;
     }
 
-    // How many boundaries lie before a position. Even among unsorted offsets, a binary search never
-    // gives less for a later one.
-    HIPPRIM_FN u64 boundaries_before(u64 first) const {
-        u64 before = 0;
+    // How many boundaries lie before a tile's first position. Those at the input's end concern no
+    // tile, and there may be millions. Called by a whole wave.
+    HIPPRIM_FN u64 boundaries_before_tile(u64 first) const {
+        first = lesser(first, len);
+        return wave_search(count + 1, f32(first) / f32(len + 1),
+                           [&](u64 boundary) { return position(boundary) < first; });
+    }
+
+    // How many boundaries lie before each of some positions. Even among unsorted offsets, a binary
+    // search never gives less for a later one.
+    template <unsigned Some>
+    HIPPRIM_FN Array<u64, Some> boundaries_before(const Array<u64, Some>& positions) const {
+        Array<u64, Some> before{};
         for (u64 step = u64(1) << highest_bit(count + 1); step; step /= 2) {
-            const u64 last = before + step - 1;
-            if ((position(lesser(last, count)) < first) & (last <= count)) before += step;
+            u64 found[Some];
+            load_indices(given, found,
+                         [&](unsigned i) { return lesser(before[i] + step - 1, count); });
+            HIPPRIM_UNROLL
+            for (unsigned i = 0; i < Some; ++i) {
+                const u64 at = greater(as_count(given, found[i], start + len), start) - start;
+                if ((at < positions[i]) & (before[i] + step - 1 <= count)) before[i] += step;
+            }
         }
         return before;
     }

@@ -17,12 +17,18 @@ public:
         u32 bits[words];
     };
 
-    // `before_tile` says for each tile, and one more, how many lie before it.
+    // `before_tile` says for each tile, and one more, how many lie before it. If it is null, each
+    // wave searches for them.
     HIPPRIM_FN TileBoundaries(const Offsets& offsets, const u64* before_tile, u32 tile)
-        : offsets(offsets),
-          first(u64(tile) * Shape::tile),
-          begin(uniform_u64(before_tile[tile])),
-          end(uniform_u64(before_tile[u64(tile) + 1])) {}
+        : offsets(offsets), first(u64(tile) * Shape::tile) {
+        if (before_tile) {
+            begin = uniform_u64(before_tile[tile]), end = uniform_u64(before_tile[u64(tile) + 1]);
+            return;
+        }
+        HIPPRIM_NO_UNROLL
+        for (unsigned side = 0; side < 2; ++side)
+            begin = end, end = offsets.boundaries_before_tile(first + side * Shape::tile);
+    }
 
     // Called by the whole block. No thread may write `shared` again before a barrier.
     template <unsigned Batch>
@@ -92,7 +98,8 @@ private:
     }
 
     const Offsets& offsets;
-    const u64 first, begin, end;
+    const u64 first;
+    u64 begin = 0, end = 0;
 };
 
 HIPPRIM_END

@@ -232,12 +232,24 @@ impl<L> Scan<'_, L> {
                 let grid = [blocks, short.block_size as usize];
                 return call.launch_with(&op, init, SCAN_ROWS.shape(&short), grid, &params);
             }
-            if values.address() == output.address {
-                params.verdicts = verdicts.of(scratch, &described);
+            let (is_in_place, tiles) =
+                (values.address() == output.address, len.div_ceil(config.tile()));
+            let checking_blocks =
+                (described.count.most as usize).div_ceil(config.block_size as usize);
+            // While the card holds all the blocks at once, their searches cost less than another launch.
+            let fits = |blocks| (1..=4 * call.device().compute_units()).contains(&blocks);
+            if segments.operand().is_some() && !is_in_place && fits(tiles) && fits(checking_blocks)
+            {
+                params.checking_blocks = checking_blocks as u32;
+                params.faults = call.faults_of("offsets");
+            } else {
+                if is_in_place {
+                    params.verdicts = verdicts.of(scratch, &described);
+                }
+                let tiles = [tiles, config.tile()];
+                params.before_tile =
+                    boundaries.find(call, scratch, described, length, tiles, params.verdicts)?;
             }
-            let tiles = [len.div_ceil(config.tile()), config.tile()];
-            params.before_tile =
-                boundaries.find(call, scratch, described, length, tiles, params.verdicts)?;
             plan.run(call, &config, params, init, (scratch, look_back))
         })
     }

@@ -85,7 +85,7 @@ impl<'a> ScanPlan<'a> {
     /// # Safety
     ///
     /// `params` and `init` must have this plan's types and length, the output being the values or apart
-    /// from all. Offsets must have been found for `config`'s tiles, and `look_back` must have room for those.
+    /// from all. Any boundaries must have been found for `config`'s tiles, and `look_back` must have room for those.
     pub(crate) unsafe fn run(
         &self,
         call: &Call,
@@ -102,7 +102,8 @@ impl<'a> ScanPlan<'a> {
             (rows * tiles_per_row, (config.size_limit as usize / config.tile()).max(1));
         for launched in (0..tiles).step_by(most) {
             params.blocks_before = launched as u32;
-            let grid = [most.min(tiles - launched), config.block_size as usize];
+            let blocks = params.checking_blocks as usize + most.min(tiles - launched);
+            let grid = [blocks, config.block_size as usize];
             // SAFETY: all launches together have one block for each tile, and take ids from one counter.
             unsafe { call.launch_with(&self.op, init, shapes::scan(config), grid, &params)? };
         }

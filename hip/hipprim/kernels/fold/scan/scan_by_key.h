@@ -39,16 +39,30 @@ struct ScanByKey {
         };
     };
 
-    // Tile ids and the look-back run on across launches, and that carries the prefix over.
     HIPPRIM_FN static void run(const Params& params, const Functor& functor, Shared& shared,
                                GridPosition grid) {
+        if (grid.block < params.checking_blocks) return check_offsets(reread(params), grid.block);
+        scan_tile(params, functor, shared, u32(grid.block) - params.checking_blocks);
+    }
+
+    HIPPRIM_FN static void check_offsets(const Params& params, u64 block) {
+        const u64 segment = block * Threads + thread_index();
+        if (segment >= params.segments.count.most) return;
+        u64 ends[2];
+        load_indices(params.segments.offsets, ends, [segment](unsigned i) { return segment + i; });
+        check_segment(params.faults, params.segments.offsets, segment, ends, params.length.most);
+    }
+
+    // Tile ids and the look-back run on across launches, and that carries the prefix over.
+    HIPPRIM_FN static void scan_tile(const Params& params, const Functor& functor, Shared& shared,
+                                     u32 block_in_launch) {
         const Offsets offsets(params.segments, length_of(params.length));
         const auto exists = [&](u32 number) {
             const RowTile tile(number, params.look_back.tiles);
             return tile.row * params.segments.row_stride + u64(tile.index) * Shape::tile <
                    offsets.len;
         };
-        const u32 block = params.blocks_before + u32(grid.block);
+        const u32 block = params.blocks_before + block_in_launch;
         if (!exists(block) || has_bad_offsets(params.verdicts)) return;
         const RowTile place(claim_tile(params.look_back, block, shared.tile, exists),
                             params.look_back.tiles);

@@ -24,11 +24,7 @@ struct CountBoundaries : Untiled {
         for (unsigned own = wave_index(); own < tiles_per_block; own += max_threads / wave_size) {
             const u64 tile = grid.block * tiles_per_block + own;
             if (tile > params.tiles) return;
-            // The boundaries at the input's end concern no tile. There may be millions.
-            const u64 first = lesser(tile * params.tile_len, offsets.len);
-            const u64 before =
-                wave_search(offsets.count + 1, f32(first) / f32(offsets.len + 1),
-                            [&](u64 boundary) { return offsets.position(boundary) < first; });
+            const u64 before = offsets.boundaries_before_tile(tile * params.tile_len);
             if (lane_index() == 0) params.before_tile[tile] = before;
         }
     }

@@ -51,16 +51,14 @@ struct PackSegments : Untiled {
 
     HIPPRIM_FN static void divide(const Params& params, const Offsets& offsets, u64 window,
                                   hipprim_packed_tile& together, hipprim_packed_tile& apart) {
-        const auto segments_before = [&](u64 later_window) {
-            return lesser(offsets.boundaries_before(later_window * params.window_len),
-                          offsets.count);
-        };
         const auto stretch = [&](u64 first_segment, u64 end_segment) {
             const u64 first = offsets.position(first_segment), end = offsets.position(end_segment);
             return hipprim_packed_tile{offsets.start + first, greater(end, first) - first,
                                        first_segment, end_segment - first_segment};
         };
-        const u64 first = segments_before(window), end = segments_before(window + 1);
+        const auto before = offsets.boundaries_before<2>(
+            {window * params.window_len, (window + 1) * params.window_len});
+        const u64 first = lesser(before[0], offsets.count), end = lesser(before[1], offsets.count);
         together = stretch(first, end);
         if (together.count > params.merged.tile_len) {
             together = stretch(first, end - 1), apart = stretch(end - 1, end);
