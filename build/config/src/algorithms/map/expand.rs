@@ -39,7 +39,7 @@ impl Config for ExpandConfig {
 
     fn ideas(_: &Arch, _: Sizes) -> Vec<Self> {
         let make = |block_size, items_per_thread| Self { block_size, items_per_thread };
-        every_pair(&[128, 256, 512], &[7, 15, 23], make)
+        every_pair(&[64, 128, 256], &[15, 23, 31], make)
     }
 }
 

@@ -49,7 +49,7 @@ impl Config for MergeConfig {
 
     fn ideas(_: &Arch, sizes: Sizes) -> Vec<Self> {
         let make = |block_size, items_per_thread| Self { block_size, items_per_thread };
-        every_pair(&[128, 256, 512], &[28, 60, 92].map(|bytes| odd_items(bytes, sizes)), make)
+        every_pair(&[128, 256, 512], &[28, 60, 116].map(|bytes| odd_items(bytes, sizes)), make)
     }
 }
 
