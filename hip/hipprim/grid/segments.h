@@ -88,7 +88,7 @@ public:
             HIPPRIM_UNROLL
             for (unsigned i = 0; i < Some; ++i) {
                 const u64 at = greater(as_count(given, found[i], start + len), start) - start;
-                if ((at < positions[i]) & (before[i] + step - 1 <= count)) before[i] += step;
+                if (at < positions[i] && before[i] + step - 1 <= count) before[i] += step;
             }
         }
         return before;
