@@ -72,8 +72,8 @@ fn an_order_gets_more_kernels_the_smaller_its_keys() {
     };
     assert_eq!(
         kernels(Role::Comparator, "F", 65),
-        "FindBounds FindSplits MarkChanges MergeOddEven MergePath MergeSegments SortSegments \
-         SortTiles SplitSegments SplitTwo"
+        "FindBounds FindEnds FindSplits MarkChanges MergeOddEven MergePath MergeSegments \
+         SortSegments SortTiles SplitSegments SplitTwo"
     );
     assert_eq!(extra("F", 64, 65), "MergeTwo TopOfLong TopOfShort");
     assert_eq!(extra("F", 4, 64), "");
@@ -188,7 +188,7 @@ fn the_shapes_that_were_timed_stay() {
     };
     assert_eq!(
         shapes("gfx942", 4, 0),
-        [[256, 32], [256, 16], [256, 15], [256, 4], [512, 11], [256, 19]]
+        [[256, 32], [256, 16], [256, 29], [256, 4], [512, 11], [256, 19]]
     );
     assert_eq!(
         shapes("gfx950", 8, 0),

@@ -25,7 +25,7 @@ knobs! {
     pub struct WaveBinsConfig in "reduce_by_index" {
         /// The items that a lane loads at once.
         items_per_thread: u32,
-        /// The bins that a wave has room for, where that is enough to give each lane its own.
+        /// The bins that a wave has room for, where that is enough for several copies of each.
         few_bins: u32,
         /// The same for any other number of bins. If there are more, the rows are sorted.
         most_bins: u32,
@@ -35,7 +35,10 @@ knobs! {
 impl WaveBinsConfig {
     /// The kernel for so many bins, if they fit.
     pub fn shape(&self, bins: usize, arch: &Arch) -> Option<Shape> {
-        let are_few = bins.saturating_mul(arch.wave_size() as usize) <= self.few_bins as usize;
+        // A copy for each lane is fastest. But AMD's LDS holds only one block of the larger kernel, and
+        // more blocks gain more there.
+        let copies = if arch.is_like_amd() { 8 } else { arch.wave_size() as usize };
+        let are_few = bins.saturating_mul(copies) <= self.few_bins as usize;
         (bins <= self.most_bins as usize)
             .then(|| self.holding(if are_few { self.few_bins } else { self.most_bins }))
     }
