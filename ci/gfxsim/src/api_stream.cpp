@@ -33,7 +33,7 @@ void query(const Stream::Point& point) {
     if (!point.reached()) point.wait(), throw hipErrorNotReady;
 }
 // HIP 5.7 refuses a wait during any global capture, whatever the thread's mode.
-void refuse_wait() { require(HIP_VERSION_MAJOR > 5 || !any_global_capture(), hipErrorStreamCaptureUnsupported); }
+void refuse_wait() { require(!hip_is_before(6) || !any_global_capture(), hipErrorStreamCaptureUnsupported); }
 hipStreamCaptureStatus capture_status(const Stream& s) {
     return !s.capture ? hipStreamCaptureStatusNone : s.capture->spoiled ? hipStreamCaptureStatusInvalidated : hipStreamCaptureStatusActive;
 }
