@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from code_objects import Kernel, kernels, output_of
+from code_objects import Kernel, kernels
 
 
 def is_rdna(kernel: Kernel) -> bool:
@@ -90,21 +90,14 @@ def waits_between_tile_loads(kernel: Kernel) -> int:
     return len(re.findall(r"Lw+(?=L)", events))
 
 
-def short_name(kernel: Kernel) -> str:
-    name = output_of("c++filt", "-p", kernel.name)
-    return re.sub(r"hipprim\w*::|kernel_entry<|, [\w:]+_targets>\n", "", name)
-
-
 def main(paths: list[Path]) -> int:
     built: dict[str, list[Kernel]] = defaultdict(list)
     faults = 0
     for kernel in chain.from_iterable(map(kernels, paths)):
-        # Other targets' shapes are there too, with no body.
-        if matching(kernel, r"store"):
-            built[kernel.arch].append(kernel)
-            for fault in (*resource_faults(kernel), *hazards(kernel), *needless_waits(kernel)):
-                print(f"{kernel.arch}: {short_name(kernel)}: {fault}")
-                faults += 1
+        built[kernel.arch].append(kernel)
+        for fault in (*resource_faults(kernel), *hazards(kernel), *needless_waits(kernel)):
+            print(f"{kernel.arch}: {kernel.name}: {fault}")
+            faults += 1
     for arch, own in sorted(built.items()):
         vgprs = max(kernel.metadata["vgpr_count"] for kernel in own)
         print(f"{arch}: {len(own)} kernels, at most {vgprs} registers")

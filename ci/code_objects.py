@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-BUNDLE_MAGIC = b"__CLANG_OFFLOAD_BUNDLE__"
+# A 64-bit, little-endian ELF file for AMD's HSA.
+MAGIC = b"\x7fELF\x02\x01\x01\x40"
 
 
 @dataclass
@@ -35,22 +36,15 @@ def llvm_folder() -> Path:
 
 
 def code_objects(library: bytes) -> Iterator[bytes]:
-    """Each architecture's ELF file, from each of clang's uncompressed offload bundles."""
-    for match in re.finditer(BUNDLE_MAGIC, library):
-        (entries,) = struct.unpack_from("<Q", library, match.end())
-        at = match.end() + 8
-        for _ in range(entries):
-            offset, size, name_size = struct.unpack_from("<QQQ", library, at)
-            at += 24 + name_size
-            if size:
-                start = match.start() + offset
-                yield library[start : start + size]
+    """Each ends with its table of sections."""
+    for match in re.finditer(re.escape(MAGIC), library):
+        table, entry_size, entries = struct.unpack_from("<40xQ10xHH", library, match.start())
+        yield library[match.start() : match.start() + table + entry_size * entries]
 
 
 def kernels(path: Path) -> Iterator[Kernel]:
     llvm = llvm_folder()
-    content = path.read_bytes()
-    for elf in code_objects(content) if path.suffix == ".a" else [content]:
+    for elf in code_objects(path.read_bytes()):
         with tempfile.NamedTemporaryFile() as file:
             Path(file.name).write_bytes(elf)
             notes = output_of(llvm / "llvm-readelf", "--notes", file.name)

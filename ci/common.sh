@@ -56,6 +56,21 @@ executable() {
         sed -n "s|.*\"executable\":\"\\([^\"]*/$1\\(-[0-9a-f]\\{16\\}\\)\\?\\)\".*|\\1|p" | tail -n 1 | grep .
 }
 
+# kernels_folder [CARGO ARGUMENTS]: builds the tests for ROCm, and prints hipprim's OUT_DIR.
+kernels_folder() {
+    cargo test "${rocm[@]}" --no-run --message-format=json-render-diagnostics "$@" |
+        sed -n 's|.*"out_dir":"\([^"]*/hipprim-[0-9a-f]*/out\)".*|\1|p'
+}
+
+# alone ROOT PROGRAM: copies a program to ROOT/program, with no libraries but those that it links.
+# `chroot ROOT /program` then runs it on a machine with no ROCm.
+alone() {
+    mkdir -p "$1"
+    cp "$2" "$1/program"
+    with_libraries "$1" "$2"
+}
+with_libraries() { ldd "$2" | grep -o '/[^ ]*' | xargs cp --parents --target-directory "$1"; }
+
 # side_by_side FUNCTION ITEM...: calls it for each item, one per core, and prints each one's output whole.
 side_by_side() {
     local logs item failed=0 index=0

@@ -141,7 +141,7 @@ FAULTS = [
 SWITCH = [
     ("HIPPRIM_BEGIN\n", "HIPPRIM_BEGIN\nHIPPRIM_FN u32 fault() { return *(const u32*)(const void*)"
      "__builtin_amdgcn_kernarg_segment_ptr(); }\n"),
-    ("void kernel_entry(", "void kernel_entry(u32, "),
+    ("void name(", "void name(::hipprim::u32, "),
     ("*(const Params*)arguments", "*(const Params*)((const char*)arguments + alignof(Params))"),
     ("void* arguments[] = {", 'u32 chosen = atoi(getenv("FAULT")); void* arguments[] = {&chosen, '),
 ]  # fmt: skip

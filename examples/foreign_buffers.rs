@@ -39,6 +39,8 @@ fn with_hip(device: &Device, shops: &[u32], sales: &mut [u32]) -> Result<()> {
     type Handle = *mut c_void;
     const TO_DEVICE: i32 = 1;
     const TO_HOST: i32 = 2;
+    // hipprim does not link HIP, but it uses the one that the program has.
+    #[link(name = "amdhip64")]
     unsafe extern "C" {
         fn hipSetDevice(ordinal: i32) -> i32;
         fn hipStreamCreate(stream: *mut Handle) -> i32;

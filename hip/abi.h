@@ -78,6 +78,10 @@ typedef struct hipprim_launch {
     int (*run_on_host)(const struct hipprim_launch* launch,
                        void (*body)(const struct hipprim_launch*, const hipprim_host_thread*),
                        size_t shared_bytes, size_t wave_size);
+    // ROCm only: the kernel as the device has loaded it, and the runtime's `launch_kernel`.
+    void* kernel;
+    int (*run_on_amd)(const struct hipprim_launch* launch, uint32_t columns, uint32_t rows,
+                      void** arguments);
 } hipprim_launch;
 
 // ---- What all algorithms share ----
@@ -164,6 +168,7 @@ typedef struct hipprim_device_info {
     uint64_t memory_bytes;
     uint32_t multiprocessors;
     uint32_t is_integrated;
+    uint32_t pci_address[3];  // its domain, bus and device, which the partitions of a card share
 } hipprim_device_info;
 
 // What `enter_device` found current on its thread.
@@ -197,6 +202,12 @@ typedef struct hipprim_runtime {
     int (*event_record)(void* event, void* stream);
     int (*event_synchronize)(void* event);
     int (*event_elapsed)(float* milliseconds, void* start, void* end);
+    // Only HIP has the rest.
+    int (*version)(int* version);
+    int (*load_code)(void** module, const void* elf);  // for the current device
+    int (*find_kernel)(void** kernel, void* module, const char* name);
+    int (*launch_kernel)(const hipprim_launch* launch, uint32_t columns, uint32_t rows,
+                         void** arguments);
 } hipprim_runtime;
 
 #ifdef __cplusplus

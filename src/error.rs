@@ -48,6 +48,25 @@ pub enum Error {
     #[non_exhaustive]
     NoDevice { backend: Backend, ordinal: usize, count: usize },
 
+    /// This machine has no ROCm, or none where hipprim looks.
+    #[error(
+        "cannot find HIP's runtime, libamdhip64.so, in any of: {searched}; install ROCm, set ROCM_PATH to its absolute path, or set HIPPRIM_DEVICE=host"
+    )]
+    #[non_exhaustive]
+    NoRuntime { searched: String },
+
+    /// HIP's runtime was found, but cannot be used.
+    #[error(
+        "cannot use {file} as HIP's runtime: {problem}; repair that install, or put another's `lib` folder first in LD_LIBRARY_PATH"
+    )]
+    #[non_exhaustive]
+    BadRuntime { file: String, problem: String },
+
+    /// `HIPPRIM_STAGING` has a value that means nothing.
+    #[error("HIPPRIM_STAGING is `{value}`; set it to on or off, or unset it")]
+    #[non_exhaustive]
+    BadStaging { value: String },
+
     /// The back end's Cargo feature is off.
     #[error(
         "hipprim was built without its `{backend}` feature; turn it on with `--features {backend}` or in Cargo.toml"

@@ -76,7 +76,7 @@ pub mod __private {
     pub use hipprim_config::table::{Row, Section, Table};
 
     pub use crate::sys::abi::hipprim_launch as Launch;
-    pub use crate::sys::kernels::{Kernel, KernelSet, built_table};
+    pub use crate::sys::kernels::{CodeObject, Kernel, KernelSet, built_table};
     pub use crate::types::binding::Binding;
     pub use crate::types::sort_key::Fields;
     pub use crate::types::twin::check_twin;

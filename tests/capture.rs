@@ -13,6 +13,7 @@ use jobs::gpu::Camera;
 #[test]
 fn calls_replay_on_new_data() {
     the_first_stream_may_be_borrowed_during_a_capture();
+    the_first_call_may_be_captured();
     sorts_and_scans_replay_and_what_would_spoil_a_capture_is_refused();
     the_frame_loop_replays();
     counting_and_top_k_replay();
@@ -26,6 +27,19 @@ fn the_first_stream_may_be_borrowed_during_a_capture() {
         let stream = unsafe { Stream::from_raw(&device, handle).unwrap() };
         assert!(matches!(stream.synchronize(), Err(Error::Capturing { .. })));
     });
+}
+
+/// Its kernel has to be loaded during the capture.
+fn the_first_call_may_be_captured() {
+    let stream = stream();
+    let (mut keys, mut scratch) =
+        (stream.upload(&[2u16, 1]).unwrap(), stream.buffer(1 << 16).unwrap());
+    let work = || MergeSort::new().scratch(&mut scratch).keys(&stream, &mut keys).unwrap();
+    // SAFETY: the buffers outlive the replay.
+    let replay = unsafe { foreign::capture(&stream, work) };
+    assert_holds(&keys, &[2, 1], "before the replay");
+    replay();
+    assert_holds(&keys, &[1, 2], "after the replay");
 }
 
 fn each_replay_reports_its_own_faults() {

@@ -170,6 +170,50 @@ fn another_architecture() {
 }
 
 #[test]
+#[ignore = "needs a gfx1036 first, which the library must not be built for, and then another GPU"]
+fn a_gpu_with_no_code_spoils_no_other() {
+    assert!(matches!(Device::rocm(0).unwrap().stream(), Err(Error::ArchNotBuilt { .. })));
+    let stream = stream();
+    assert_eq!(stream.device().ordinal(), 1);
+    let mut keys = stream.upload(&[2u32, 1]).unwrap();
+    hipprim::sort(&stream, &mut keys).unwrap();
+    assert_eq!(keys.to_vec().unwrap(), [1, 2]);
+}
+
+#[test]
+#[ignore = "needs the second search for a kernel to fail"]
+fn a_kernel_is_loaded_once() {
+    let sort = |stream: Stream| hipprim::sort(&stream, &mut stream.upload(&[2u32, 1])?);
+    assert_eq!([stream(), stream(), stream()].map(sort), [Ok(()), Ok(()), Ok(())]);
+    let stream = stream();
+    let sort_another = || hipprim::sort(&stream, &mut stream.upload(&[2u8, 1])?);
+    assert!(matches!(sort_another(), Err(Error::Runtime { action: "find a kernel", .. })));
+    assert_eq!(sort_another(), Ok(()));
+}
+
+#[test]
+#[ignore = "needs two cards of two partitions each"]
+fn partitions_of_a_card_share_its_address() {
+    let [a, b, c, d] = [0, 1, 2, 3].map(|ordinal| Device::rocm(ordinal).unwrap().pci_address());
+    assert!(a == b && b != c && c == d);
+}
+
+#[test]
+#[ignore = "needs a HIP before 5.7"]
+fn an_old_hip_refuses_a_capture() {
+    let stream = stream();
+    let mut keys = stream.upload(&[2u32, 1]).unwrap();
+    let mut scratch = stream.buffer(1 << 16).unwrap();
+    let refused = || {
+        let sorted = MergeSort::new().scratch(&mut scratch).keys(&stream, &mut keys);
+        assert!(sorted.unwrap_err().to_string().contains("a HIP older than 5.7"));
+    };
+    // SAFETY: the graph is never replayed.
+    drop(unsafe { foreign::capture(&stream, refused) });
+    assert_eq!(keys.to_vec().unwrap(), [2, 1]);
+}
+
+#[test]
 #[ignore = "needs blocks to start in reverse, one at a time"]
 fn blocks_in_reverse() {
     let (stream, len) = (stream(), 200_000);

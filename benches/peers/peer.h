@@ -9,11 +9,12 @@
 #if defined(__HIP__)
 #include <hip/hip_runtime.h>
 #define PEER(name) hipprim_rocm_peer_##name
+#define PEER_GPU(name) hip##name
 #else
+#include <cuda_runtime.h>
 #define PEER(name) hipprim_cuda_peer_##name
+#define PEER_GPU(name) cuda##name
 #endif
-
-#include "hipprim/platform/runtime_names.h"
 
 struct PeerCall {
     void* scratch;  // null asks for its size
@@ -26,7 +27,7 @@ struct PeerCall {
     size_t len;
     size_t other_len;  // of a second input
     uint32_t* count;   // of the outputs
-    HIPPRIM_GPU(Stream_t) stream;
+    PEER_GPU(Stream_t) stream;
 };
 
 using PeerFunction = int (*)(PeerCall*);

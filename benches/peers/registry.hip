@@ -18,7 +18,7 @@ int compare(PeerCall* call) {
     find_difference<<<1024, 256, 0, call->stream>>>(static_cast<u32*>(call->keys_in),
                                                     static_cast<u32*>(call->keys_out), call->len,
                                                     static_cast<u32*>(call->scratch));
-    return HIPPRIM_GPU(GetLastError)();
+    return PEER_GPU(GetLastError)();
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ pub fn build_library(backends: &[Backend], with_candidates: bool) -> Result<()> 
         gpu_sources: &[include.join("runtime.hip")],
     };
     let declarations = library.build(&groups(with_candidates))?;
-    toolchains.iter().try_for_each(Toolchain::link_runtime)?;
+    toolchains.iter().try_for_each(Toolchain::declare_runtime)?;
 
     let archs: Vec<&str> =
         toolchains.iter().flat_map(Toolchain::archs).map(|arch| arch.name()).collect();
@@ -42,7 +42,8 @@ pub fn build_library(backends: &[Backend], with_candidates: bool) -> Result<()> 
         "kernels.rs",
         &format!("pub(crate) const BUILT_ARCHS: &[&str] = &{archs:?};\n\n{declarations}"),
     )?;
-    let target_ids: Vec<&str> = toolchains.iter().flat_map(Toolchain::target_ids).collect();
+    let target_ids: Vec<&str> =
+        toolchains.iter().flat_map(Toolchain::targets).map(|target| target.id.as_str()).collect();
     println!("cargo::metadata=targets={}", target_ids.join(","));
     println!("cargo::metadata=include={}", include.display());
     if with_candidates {

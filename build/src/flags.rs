@@ -46,9 +46,11 @@ pub(crate) fn gpu(backend: Backend, targets: &[Target]) -> Vec<String> {
         if targets.iter().any(|target| ["gfx1100", "gfx1201"].contains(&target.arch.family())) {
             flags.extend(["-Xclang", "-target-feature", "-Xclang", "-real-true16"]);
         }
-        if targets.iter().any(|target| target.arch.name().ends_with("generic")) {
-            flags.push("-mcode-object-version=6");
-        }
+        flags.push(match targets.iter().map(code_object_version).max() {
+            Some(6) => "-mcode-object-version=6",
+            Some(5) => "-mcode-object-version=5",
+            _ => "-mcode-object-version=4",
+        });
     } else {
         flags.extend(["-x", "cu", "-Xcompiler=-fPIC"]);
         if hipprim_config::arch::IS_AMD_SHAPED {
@@ -60,6 +62,15 @@ pub(crate) fn gpu(backend: Backend, targets: &[Target]) -> Vec<String> {
         None => format!("--offload-arch={}", target.id),
     };
     flags.into_iter().map(str::to_owned).chain(targets.iter().map(for_target)).collect()
+}
+
+/// The oldest that will do, so that each runtime which knows a card can load its code.
+fn code_object_version(target: &Target) -> u32 {
+    match target.arch.family() {
+        _ if target.arch.name().ends_with("generic") => 6,
+        "gfx906" | "gfx1030" => 4,
+        _ => 5,
+    }
 }
 
 pub(crate) fn variables(backend: Backend) -> &'static [&'static str] {
@@ -90,6 +101,16 @@ fn refuse_loose_floats(variable: &str, flags: &str) -> Result<()> {
             "{variable} has `{flag}`, which would change where NaNs, zeros and subnormals sort and what scans make of them; take it out for this build"
         ))),
         None => Ok(()),
+    }
+}
+
+#[test]
+fn only_generic_targets_need_code_object_version_6() {
+    for (id, version) in
+        [("gfx90a", 4), ("gfx1031", 4), ("gfx942", 5), ("gfx1201", 5), ("gfx10-3-generic", 6)]
+    {
+        let flags = gpu(Backend::Rocm, &crate::targets::parse(id).unwrap());
+        assert!(flags.contains(&format!("-mcode-object-version={version}")), "{flags:?}");
     }
 }
 

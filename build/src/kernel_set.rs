@@ -19,7 +19,10 @@ pub(crate) struct KernelSet {
 
 /// One instantiation, and the targets that need it.
 pub(crate) struct Kernel {
+    /// That of its launcher.
     pub(crate) symbol: String,
+    /// What an AMD code object, and so a profiler, calls it.
+    pub(crate) name: String,
     /// Its folder in `hip/hipprim/kernels`.
     pub(crate) folder: &'static str,
     pub(crate) instance: Instance,
@@ -50,6 +53,7 @@ impl KernelSet {
                                 self.constant.to_lowercase(),
                                 kernels.len()
                             ),
+                            name: self.name_of(&instance),
                             folder: description.folder,
                             instance,
                             archs: vec![arch.clone()],
@@ -59,5 +63,11 @@ impl KernelSet {
             }
         }
         Ok(kernels)
+    }
+
+    fn name_of(&self, instance: &Instance) -> String {
+        let numbers: String = instance.shape.numbers.map(|number| format!("_{number}")).concat();
+        let (set, kernel) = (self.constant.to_lowercase(), instance.shape.kernel);
+        format!("hipprim_{set}_{kernel}{}", numbers.trim_end_matches("_0"))
     }
 }

@@ -3,6 +3,7 @@
 
 mod built_in;
 mod cargo;
+mod code_objects;
 mod cpp_source;
 mod error;
 mod flags;

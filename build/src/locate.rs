@@ -1,4 +1,4 @@
-//! Finds the GPU compilers.
+//! Finds the GPU compilers, and what they cannot find themselves.
 
 use std::path::{Path, PathBuf};
 
@@ -75,6 +75,22 @@ impl Search {
     }
 }
 
+/// The variable that tells clang where ROCm's device libraries are.
+pub(crate) const DEVICE_LIBRARIES: &str = "HIP_DEVICE_LIB_PATH";
+
+/// Given `ROCM_PATH`, clang looks for the device libraries only in its `amdgcn/bitcode`. This is their
+/// folder if they lie elsewhere in that install, as in TheRock 7.9 and 7.10, and the user has not named it.
+pub(crate) fn hidden_device_libraries() -> Option<PathBuf> {
+    let root =
+        cargo::setting("ROCM_PATH").filter(|_| cargo::setting(DEVICE_LIBRARIES).is_none())?;
+    device_libraries_hidden_in(Path::new(&root))
+}
+
+fn device_libraries_hidden_in(root: &Path) -> Option<PathBuf> {
+    Some(root.join("lib/llvm/amdgcn/bitcode"))
+        .filter(|folder| folder.is_dir() && !root.join("amdgcn/bitcode").is_dir())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -99,6 +115,17 @@ mod tests {
             assert_eq!(found(None, None, path), on_path.path(program));
             assert_eq!(found(None, None, None), usual.path(program));
         }
+    }
+
+    #[test]
+    fn device_libraries_are_named_only_where_clang_would_miss_them() {
+        let install = Install::with(&["bin/hipcc"]);
+        let hidden = || device_libraries_hidden_in(&install.path(""));
+        assert_eq!(hidden(), None);
+        install.add("lib/llvm/amdgcn/bitcode/ocml.bc", "");
+        assert_eq!(hidden(), Some(install.path("lib/llvm/amdgcn/bitcode")));
+        install.add("amdgcn/bitcode/ocml.bc", "");
+        assert_eq!(hidden(), None);
     }
 
     #[test]

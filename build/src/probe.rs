@@ -7,7 +7,7 @@ use crate::cargo;
 use crate::cpp_source;
 use crate::error::{Context, Error, Result};
 use crate::header::Header;
-use crate::toolchain::Toolchain;
+use crate::toolchain::{Pass, Toolchain};
 
 const MARKER: &[u8; 8] = b"hp-facts";
 
@@ -25,7 +25,7 @@ pub(crate) fn evaluate(
     let namespace = format!("{name}_{}_probe", toolchain.backend());
     let text = cpp_source::file(&namespace, Some(header), &body);
     let source = cargo::write(&format!("{namespace}.hip"), &text)?;
-    let object = fs::read(&toolchain.compile(&[source], &[include])?[0])
+    let object = fs::read(&toolchain.compile(&[(source, Pass::Host)], &[include])?[0])
         .context("cannot read the size probe")?;
 
     let start = object.windows(MARKER.len()).position(|window| window == MARKER);

@@ -1,7 +1,9 @@
 //! Writes the Rust that declares tables and kernels. It expects `hipprim::__private::*` in scope.
 
+use hipprim_config::arch::Backend;
 use hipprim_config::table::{Section, Table};
 
+use crate::code_objects::CodeObject;
 use crate::kernel_set::{Kernel, KernelSet};
 
 pub(crate) fn tables(tables: &[Table]) -> String {
@@ -26,20 +28,49 @@ fn section(Section { name, rows }: &Section) -> String {
     format!("Section {{ name: {name:?}, rows: Cow::Borrowed(&[\n{rows}]) }},\n")
 }
 
-/// A set is a constant, not a static, so that only programs which use it link its kernels.
-pub(crate) fn kernel_set(set: &KernelSet, kernels: &[Kernel]) -> String {
-    let KernelSet { constant, fallible_name, .. } = set;
-    let declarations: String = kernels
+/// Like a set, a group's list is a constant, not a static, so that only programs which use it link it.
+pub(crate) fn code_objects(group: &str, objects: &[CodeObject]) -> String {
+    let (symbols, entries): (String, String) = objects
         .iter()
-        .map(|kernel| format!("    fn {}(launch: *const Launch) -> i32;\n", kernel.symbol))
-        .collect();
-    let entries: String = kernels.iter().map(entry).collect();
+        .map(|CodeObject { symbol, target, .. }| {
+            (
+                format!("    static {symbol}: u8;\n"),
+                format!("    CodeObject {{ target: {target:?}, elf: &raw const {symbol} }},\n"),
+            )
+        })
+        .unzip();
+    let constant = group.to_uppercase();
     format!(
-        "unsafe extern \"C\" {{\n{declarations}}}\npub(crate) const {constant}: &KernelSet = &KernelSet {{ fallible_name: {fallible_name:?}, tables: &TABLES, kernels: &[\n{entries}] }};\n\n"
+        "unsafe extern \"C\" {{\n{symbols}}}\nconst {constant}: &[CodeObject] = &[\n{entries}];\n\n"
     )
 }
 
-fn entry(Kernel { symbol, instance, archs, .. }: &Kernel) -> String {
-    let archs: Vec<&str> = archs.iter().map(|arch| arch.name()).collect();
-    format!("    Kernel {{ shape: {:?}, archs: &{archs:?}, launch: {symbol} }},\n", instance.shape)
+/// The kernels of one set, on all back ends.
+#[derive(Default)]
+pub(crate) struct Declarations {
+    launchers: String,
+    entries: String,
+}
+
+impl Declarations {
+    pub(crate) fn add(&mut self, kernel: &Kernel, group: &str) {
+        let Kernel { symbol, name, instance, archs, .. } = kernel;
+        let code = match archs[0].backend() {
+            Backend::Rocm => format!("Some((c{name:?}, {}))", group.to_uppercase()),
+            _ => "None".to_owned(),
+        };
+        let (shape, archs) = (instance.shape, Vec::from_iter(archs.iter().map(|arch| arch.name())));
+        self.launchers += &format!("    fn {symbol}(launch: *const Launch) -> i32;\n");
+        self.entries += &format!(
+            "    Kernel {{ shape: {shape:?}, archs: &{archs:?}, launch: {symbol}, code: {code} }},\n"
+        );
+    }
+
+    /// A set is a constant, not a static, so that only programs which use it link its kernels.
+    pub(crate) fn of_set(&self, KernelSet { constant, fallible_name, .. }: &KernelSet) -> String {
+        let Self { launchers, entries } = self;
+        format!(
+            "unsafe extern \"C\" {{\n{launchers}}}\npub(crate) const {constant}: &KernelSet = &KernelSet {{ fallible_name: {fallible_name:?}, tables: &TABLES, kernels: &[\n{entries}] }};\n\n"
+        )
+    }
 }

@@ -40,7 +40,11 @@ pub(crate) fn buildable(
     try_target: impl Fn(&Target) -> Result<()>,
 ) -> Result<Vec<Target>> {
     let usual = match backend {
-        Backend::Rocm => "gfx906 gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1201",
+        // gfx9-4-generic would add no card.
+        Backend::Rocm => {
+            "gfx906 gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1151 gfx1201 \
+             gfx9-generic gfx10-1-generic gfx10-3-generic gfx11-generic gfx12-generic"
+        }
         _ => "sm_90",
     };
     let mut ids: Vec<&str> = gpus.iter().map(String::as_str).collect();
@@ -89,9 +93,19 @@ mod tests {
     }
 
     #[test]
+    fn with_no_gpu_to_go_by_each_recent_card_gets_code() {
+        let built = ids(buildable(Backend::Rocm, &[], |_| Ok(())));
+        assert!(built.contains(&"gfx1151".to_owned()));
+        for card in ["gfx90c", "gfx1010", "gfx1036", "gfx1101", "gfx1102", "gfx1150", "gfx1200"] {
+            let generic = card.parse::<Arch>().unwrap().generic().unwrap();
+            assert!(built.contains(&generic.to_owned()), "{card}");
+        }
+    }
+
+    #[test]
     fn an_unknown_gpu_is_an_error_only_if_there_is_no_other() {
         let old_compiler = |target: &Target| match target.arch.family() {
-            "gfx906" | "gfx1030" => Ok(()),
+            "gfx906" | "gfx1030" if !target.id.ends_with("generic") => Ok(()),
             _ => Err(Error::new("too new")),
         };
         let on = |gpus: &str| {

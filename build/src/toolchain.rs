@@ -6,10 +6,21 @@ use std::{env, slice};
 
 use hipprim_config::arch::{Arch, Backend};
 
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
+use crate::locate::DEVICE_LIBRARIES;
 use crate::preprocessed::Preprocessed;
 use crate::targets::{self, Target};
 use crate::{cargo, flags, gpus, jobs, locate, runtime_library, wrapper};
+
+/// The part of a source that is compiled. Only hipcc compiles less than the whole.
+#[derive(Clone, Copy)]
+pub(crate) enum Pass<'a> {
+    Whole,
+    /// The CPU's code, which does not refer to HIP.
+    Host,
+    /// A code object for one target.
+    Device(&'a Target),
+}
 
 /// A compiler, and the targets that it builds for.
 pub struct Toolchain {
@@ -60,8 +71,8 @@ impl Toolchain {
         self.targets.iter().map(|target| &target.arch)
     }
 
-    pub(crate) fn target_ids(&self) -> impl Iterator<Item = &str> {
-        self.targets.iter().map(|target| target.id.as_str())
+    pub(crate) fn targets(&self) -> &[Target] {
+        &self.targets
     }
 
     /// Always optimised: unoptimised kernels are of no use. A GPU's compiler gets no `CXXFLAGS`, as
@@ -71,6 +82,7 @@ impl Toolchain {
             let mut command = Command::new(compiler);
             // Without it hipcc looks for a GPU, and prints a traceback if there is none.
             command.env("HCC_AMDGPU_TARGET", targets[0].arch.name());
+            command.envs(locate::hidden_device_libraries().map(|own| (DEVICE_LIBRARIES, own)));
             command.args(flags::gpu(self.backend, targets));
             let users_flags = flags::from_user(self.backend)?;
             // hipcc and nvcc would read them for themselves, but unseen by a wrapper's cache.
@@ -136,20 +148,44 @@ impl Toolchain {
             return Ok(());
         }
         flags::from_user(self.backend)?;
-        self.preprocess_for(target, true, "", &[]).map(drop).context(format_args!(
-            "the compiler cannot build for {}; set HIPPRIM_ARCHS to targets that it knows, or install a newer one",
-            target.id
-        ))
+        let Err(cause) = self.preprocess_for(target, true, "", &[]) else { return Ok(()) };
+        // Libraries that are only too old for the target give "device library for".
+        let has_no_libraries = [';', '.']
+            .iter()
+            .any(|end| cause.to_string().contains(&format!("device library{end}")));
+        Err(Error::new(if has_no_libraries {
+            format!(
+                "the compiler cannot find ROCm's device libraries; install them, or set {DEVICE_LIBRARIES} to the folder that holds ocml.bc: {cause}"
+            )
+        } else {
+            format!(
+                "the compiler cannot build for {}; set HIPPRIM_ARCHS to targets that it knows, or install a newer one: {cause}",
+                target.id
+            )
+        }))
     }
 
     /// Compiles `sources` in parallel, and returns their objects.
-    pub(crate) fn compile(&self, sources: &[PathBuf], includes: &[&Path]) -> Result<Vec<PathBuf>> {
+    pub(crate) fn compile(
+        &self,
+        sources: &[(PathBuf, Pass)],
+        includes: &[&Path],
+    ) -> Result<Vec<PathBuf>> {
         let (mut commands, mut objects) = (Vec::new(), Vec::new());
-        for source in sources {
+        for (source, pass) in sources {
+            let (targets, flags): (_, &[&str]) = match *pass {
+                Pass::Device(target) => {
+                    (slice::from_ref(target), &["--cuda-device-only", "--no-gpu-bundle-output"])
+                }
+                Pass::Host if self.backend == Backend::Rocm => {
+                    (&self.targets[..1], &["--cuda-host-only"])
+                }
+                Pass::Host | Pass::Whole => (&self.targets[..], &[]),
+            };
             let stem = source.file_stem().unwrap_or_default().display();
             let object = cargo::out_dir()?.join(format!("{stem}.{}.o", self.backend));
-            let mut command = self.command(&self.targets, includes)?;
-            command.arg("-c").arg(source).arg("-o").arg(&object);
+            let mut command = self.command(targets, includes)?;
+            command.args(flags).arg("-c").arg(source).arg("-o").arg(&object);
             commands.push(wrapper::around(command));
             objects.push(object);
         }
@@ -158,18 +194,22 @@ impl Toolchain {
         Ok(objects)
     }
 
-    /// Compiles `sources` into a static library, and tells Cargo to link it.
+    /// Compiles ordinary GPU `sources` into a static library, and tells Cargo to link it with the runtime.
     pub fn archive(&self, name: &str, sources: &[PathBuf], includes: &[&Path]) -> Result<()> {
-        let objects = self.compile(sources, includes)?;
-        cc::Build::new()
-            .cpp(true)
-            .objects(objects)
-            .try_compile(name)
-            .context("cannot archive the kernels")
+        let sources = Vec::from_iter(sources.iter().map(|source| (source.clone(), Pass::Whole)));
+        link(name, &self.compile(&sources, includes)?, &[])?;
+        if self.backend == Backend::Rocm {
+            println!("cargo::rustc-link-lib=amdhip64");
+            // AMD's packages do not tell the loader of their folder.
+            if let Ok(folder) = env::var("DEP_HIPPRIM_HIP_FOLDER") {
+                println!("cargo::rustc-link-arg=-Wl,--enable-new-dtags,-rpath,{folder}");
+            }
+        }
+        Ok(())
     }
 
-    /// Tells Cargo to link the runtime that belongs to this compiler.
-    pub(crate) fn link_runtime(&self) -> Result<()> {
+    /// Tells Cargo of the runtime that belongs to this compiler.
+    pub(crate) fn declare_runtime(&self) -> Result<()> {
         let Some(compiler) = &self.compiler else { return Ok(()) };
         if self.backend == Backend::Cuda {
             runtime_library::link_cuda(compiler);
@@ -178,6 +218,13 @@ impl Toolchain {
         let source = "#include <hip/hip_version.h>\n";
         let read = self.preprocess_for(&self.targets[0], false, source, &[])?.files;
         let header = read.iter().find(|file| file.ends_with("hip/hip_version.h"));
-        runtime_library::link_hip(compiler, header.map(PathBuf::as_path))
+        runtime_library::point_to_hip(compiler, header.map(PathBuf::as_path))
     }
+}
+
+/// Makes a static library, and tells Cargo to link it.
+pub(crate) fn link(name: &str, objects: &[PathBuf], assembly: &[PathBuf]) -> Result<()> {
+    let mut build = cc::Build::new();
+    build.cpp(true).objects(objects).files(assembly);
+    build.try_compile(name).context("cannot archive the kernels")
 }

@@ -59,6 +59,11 @@ impl Call<'_> {
             run_on_host: Some(crate::sys::host::run_grid),
             #[cfg(not(feature = "host"))]
             run_on_host: None,
+            kernel: match kernel.code {
+                Some((name, objects)) => self.loaded_kernel(name, objects)?,
+                None => ptr::null_mut(),
+            },
+            run_on_amd: self.device().driver().calls.launch_kernel,
         };
         // SAFETY: passed on to the caller. The launcher copies its arguments before it returns.
         self.device().driver().check("launch a kernel", unsafe { (kernel.launch)(&launch) })

@@ -7,6 +7,7 @@ use hipprim_config::arch::{Arch, Backend};
 
 use super::discovery::{Description, best, descriptions};
 use super::driver::{Driver, try_to};
+use super::loaded_code::LoadedCode;
 use crate::error::{Error, Result};
 use crate::sys::abi::hipprim_device_before;
 use crate::sys::kernels::{built_archs, built_target};
@@ -64,7 +65,7 @@ impl Device {
         Self::open(backend, best)
     }
 
-    /// An AMD GPU, numbered as HIP numbers it.
+    /// An AMD GPU, numbered as HIP numbers it. The first such call finds and loads HIP.
     pub fn rocm(ordinal: usize) -> Result<Self> {
         Self::open(Backend::Rocm, ordinal)
     }
@@ -80,13 +81,14 @@ impl Device {
         Self::open(Backend::Host, 0).expect("the host's calls cannot fail")
     }
 
-    /// The devices of every enabled back end: ROCm's, then CUDA's, then the host. A GPU of a
-    /// kind that hipprim does not know is left out, with a warning on standard error.
+    /// The devices of every enabled back end: ROCm's, then CUDA's, then the host. A machine with no
+    /// ROCm has none of ROCm's. A GPU of a kind that hipprim does not know is left out, with a warning
+    /// on standard error.
     pub fn all() -> Result<Vec<Self>> {
         let mut devices = Vec::new();
         for backend in [Backend::Rocm, Backend::Cuda, Backend::Host] {
             match descriptions(backend) {
-                Err(Error::BackendDisabled { .. }) => {}
+                Err(Error::BackendDisabled { .. } | Error::NoRuntime { .. }) => {}
                 found => devices.extend(found?.iter().flatten().map(Self)),
             }
         }
@@ -123,6 +125,21 @@ impl Device {
     /// All its memory, used or not.
     pub fn memory_bytes(&self) -> u64 {
         self.0.memory_bytes
+    }
+
+    /// Its PCI domain, bus and device. The partitions of one card, such as an MI300X's in CPX mode,
+    /// are devices with the same address.
+    #[doc(hidden)]
+    pub fn pci_address(&self) -> [u32; 3] {
+        self.0.pci_address
+    }
+
+    pub(super) fn target_id(&self) -> &str {
+        &self.0.target_id
+    }
+
+    pub(super) fn loaded_code(&self) -> &LoadedCode {
+        &self.0.loaded_code
     }
 
     /// On NVIDIA these are multiprocessors, and on the host they are cores.

@@ -7,6 +7,7 @@ use hipprim_config::arch::{Arch, Backend};
 use once_cell::sync::OnceCell;
 
 use super::driver::{Driver, try_to};
+use super::loaded_code::LoadedCode;
 use crate::error::Result;
 use crate::sys::abi::hipprim_device_info;
 
@@ -15,11 +16,15 @@ pub(super) struct Description {
     pub(super) ordinal: c_int,
     pub(super) name: String,
     pub(super) arch: Arch,
+    /// The architecture with its features, as in `gfx90a:sramecc+:xnack-`.
+    pub(super) target_id: String,
+    pub(super) pci_address: [u32; 3],
     pub(super) memory_bytes: u64,
     pub(super) compute_units: usize,
     pub(super) is_integrated: bool,
     /// The memory of dropped buffers that its streams keep under their shared bound.
     pub(super) kept_bytes: AtomicUsize,
+    pub(super) loaded_code: LoadedCode,
 }
 
 /// A back end's devices, by their numbers. A GPU of an unknown kind is an error of its own, and
@@ -41,6 +46,7 @@ fn describe_all(driver: Driver) -> Result<Vec<Result<Description>>> {
             memory_bytes: 0,
             multiprocessors: 0,
             is_integrated: 0,
+            pci_address: [0; 3],
         };
         // SAFETY: the pointer is to a local.
         unsafe { try_to!("describe a device", driver, device_info(ordinal, &mut info))? };
@@ -63,8 +69,11 @@ fn describe(driver: Driver, ordinal: c_int, info: &hipprim_device_info) -> Resul
     let is_rdna = arch.backend() == Backend::Rocm && arch.wave_size() == 32;
     Ok(Description {
         kept_bytes: AtomicUsize::new(0),
+        loaded_code: LoadedCode::default(),
         driver,
         ordinal,
+        target_id: text(&info.arch),
+        pci_address: info.pci_address,
         name: text(&info.name),
         memory_bytes: info.memory_bytes,
         compute_units: (info.multiprocessors.max(1) as usize) << usize::from(is_rdna),

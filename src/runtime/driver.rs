@@ -11,6 +11,8 @@ use crate::sys::{self, abi::hipprim_runtime};
 pub(crate) struct Driver {
     pub(crate) backend: Backend,
     pub(crate) calls: hipprim_runtime,
+    /// The file that has those calls, on ROCm.
+    pub(super) library: &'static str,
 }
 
 /// Makes a runtime call, and reports its failure as a failure to do `$action`.
@@ -23,10 +25,7 @@ pub(crate) use try_to;
 
 impl Driver {
     pub(crate) fn new(backend: Backend) -> Result<Self> {
-        Ok(Self {
-            backend,
-            calls: sys::runtime(backend).ok_or(Error::BackendDisabled { backend })?,
-        })
+        sys::runtime(backend).map(|(calls, library)| Self { backend, calls, library })
     }
 
     pub(crate) fn check(&self, action: &'static str, code: c_int) -> Result<()> {

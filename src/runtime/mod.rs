@@ -9,6 +9,7 @@ mod discovery;
 mod driver;
 pub(crate) mod event;
 mod faults;
+mod loaded_code;
 mod memory;
 pub(crate) mod operand;
 pub(crate) mod pinned;

@@ -1,10 +1,11 @@
-//! Long copies between pageable memory and a GPU. The runtimes stage them on one thread, which is
-//! several times slower than the link, so here each of a few threads has a pinned chunk of its own.
+//! Long copies between pageable memory and a GPU. CUDA stages them on one thread, which is several times
+//! slower than the link, so here each of a few threads has a pinned chunk of its own. HIP pins the memory
+//! itself and copies from there, so by default its copies are left to it.
 
 use std::ffi::c_void;
 use std::sync::MutexGuard;
 use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering::Relaxed};
-use std::thread;
+use std::{env, thread};
 
 use hipprim_config::arch::Backend;
 
@@ -21,13 +22,28 @@ const MOST_THREADS: usize = 8;
 /// Below this, the threads and the first pinning cost more than they save.
 const STAGED_FROM: usize = 32 << 20;
 
+/// `setting` is that of `HIPPRIM_STAGING`.
+fn is_staged(backend: Backend, setting: &str) -> Result<bool> {
+    match setting.trim().to_ascii_lowercase().as_str() {
+        "on" => Ok(true),
+        "off" => Ok(false),
+        "" => Ok(backend != Backend::Rocm),
+        _ => Err(Error::BadStaging { value: setting.to_owned() }),
+    }
+}
+
 impl Call<'_> {
     /// The stream's chunks, if staging so many bytes would be faster.
     pub(super) fn staging_for(
         &self,
         bytes: usize,
     ) -> Result<Option<MutexGuard<'_, Vec<PinnedBlock>>>> {
-        if bytes < STAGED_FROM || self.device().backend() == Backend::Host {
+        let backend = self.device().backend();
+        let setting = || env::var_os("HIPPRIM_STAGING").unwrap_or_default();
+        if bytes < STAGED_FROM
+            || backend == Backend::Host
+            || !is_staged(backend, &setting().to_string_lossy())?
+        {
             return Ok(None);
         }
         let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
@@ -88,4 +104,13 @@ impl Call<'_> {
                 .and(own)
         })
     }
+}
+
+#[test]
+fn hips_copies_are_left_to_it_unless_the_variable_says_otherwise() {
+    assert_eq!(is_staged(Backend::Rocm, ""), Ok(false));
+    assert_eq!(is_staged(Backend::Cuda, ""), Ok(true));
+    assert_eq!(is_staged(Backend::Rocm, " On"), Ok(true));
+    assert_eq!(is_staged(Backend::Cuda, "off"), Ok(false));
+    assert_eq!(is_staged(Backend::Cuda, "1"), Err(Error::BadStaging { value: "1".into() }));
 }

@@ -72,6 +72,15 @@ pub struct hipprim_launch {
             wave_size: usize,
         ) -> ::std::os::raw::c_int,
     >,
+    pub kernel: *mut ::std::os::raw::c_void,
+    pub run_on_amd: ::std::option::Option<
+        unsafe extern "C" fn(
+            launch: *const hipprim_launch,
+            columns: u32,
+            rows: u32,
+            arguments: *mut *mut ::std::os::raw::c_void,
+        ) -> ::std::os::raw::c_int,
+    >,
 }
 pub const HIPPRIM_LOOK_BACK_RADIX: _bindgen_ty_3 = 32;
 pub const HIPPRIM_LOOK_BACK_LEVELS: _bindgen_ty_3 = 7;
@@ -152,6 +161,7 @@ pub struct hipprim_device_info {
     pub memory_bytes: u64,
     pub multiprocessors: u32,
     pub is_integrated: u32,
+    pub pci_address: [u32; 3usize],
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -262,6 +272,30 @@ pub struct hipprim_runtime {
             milliseconds: *mut f32,
             start: *mut ::std::os::raw::c_void,
             end: *mut ::std::os::raw::c_void,
+        ) -> ::std::os::raw::c_int,
+    >,
+    pub version: ::std::option::Option<
+        unsafe extern "C" fn(version: *mut ::std::os::raw::c_int) -> ::std::os::raw::c_int,
+    >,
+    pub load_code: ::std::option::Option<
+        unsafe extern "C" fn(
+            module: *mut *mut ::std::os::raw::c_void,
+            elf: *const ::std::os::raw::c_void,
+        ) -> ::std::os::raw::c_int,
+    >,
+    pub find_kernel: ::std::option::Option<
+        unsafe extern "C" fn(
+            kernel: *mut *mut ::std::os::raw::c_void,
+            module: *mut ::std::os::raw::c_void,
+            name: *const ::std::os::raw::c_char,
+        ) -> ::std::os::raw::c_int,
+    >,
+    pub launch_kernel: ::std::option::Option<
+        unsafe extern "C" fn(
+            launch: *const hipprim_launch,
+            columns: u32,
+            rows: u32,
+            arguments: *mut *mut ::std::os::raw::c_void,
         ) -> ::std::os::raw::c_int,
     >,
 }

@@ -1,5 +1,6 @@
 //! The compiled kernels, and the tables that they were compiled from.
 
+use std::ffi::CStr;
 use std::sync::LazyLock;
 
 use hipprim_config::arch::Arch;
@@ -16,7 +17,7 @@ pub(crate) mod built_in {
     use hipprim_config::config::Sizes;
     use hipprim_config::table::{Row, Section};
 
-    use super::{Kernel, KernelSet, Shape, Table, hipprim_launch as Launch};
+    use super::{CodeObject, Kernel, KernelSet, Shape, Table, hipprim_launch as Launch};
 
     include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
 }
@@ -27,7 +28,20 @@ pub struct Kernel {
     pub shape: Shape,
     pub archs: &'static [&'static str],
     pub launch: unsafe extern "C" fn(*const hipprim_launch) -> i32,
+    /// On ROCm: its name, and the code objects that hold it.
+    pub code: Option<(&'static CStr, &'static [CodeObject])>,
 }
+
+/// A group of kernels for one of AMD's targets.
+pub struct CodeObject {
+    /// With any features that it was built for, as in `gfx90a:xnack-`.
+    pub target: &'static str,
+    /// The start of the file.
+    pub elf: *const u8,
+}
+
+// SAFETY: the file is constant, and lasts as long as the program.
+unsafe impl Sync for CodeObject {}
 
 /// All the kernels of one functor.
 #[allow(missing_docs)]

@@ -3,36 +3,35 @@
 #[allow(dead_code, missing_docs, non_camel_case_types, clippy::all)]
 pub(crate) mod abi;
 pub(crate) mod alignment;
+#[cfg(feature = "rocm")]
+mod hip_library;
 #[cfg(feature = "host")]
 pub(crate) mod host;
 pub(crate) mod kernels;
 
 use hipprim_config::arch::Backend;
 
-#[cfg(any(feature = "rocm", feature = "cuda"))]
-macro_rules! gpu_runtime {
-    ($fill:ident) => {{
-        unsafe extern "C" {
-            fn $fill(runtime: *mut abi::hipprim_runtime);
-        }
-        let mut runtime = std::mem::MaybeUninit::uninit();
-        // SAFETY: `hip/runtime.hip` writes the whole struct.
-        unsafe {
-            $fill(runtime.as_mut_ptr());
-            runtime.assume_init()
-        }
-    }};
-}
+use crate::error::{Error, Result};
 
-/// None if the back end's feature is off.
-pub(crate) fn runtime(backend: Backend) -> Option<abi::hipprim_runtime> {
+/// A back end's calls, and the file that they were loaded from if they are not linked.
+pub(crate) fn runtime(backend: Backend) -> Result<(abi::hipprim_runtime, &'static str)> {
     match backend {
         #[cfg(feature = "host")]
-        Backend::Host => Some(host::RUNTIME),
+        Backend::Host => Ok((host::RUNTIME, "")),
         #[cfg(feature = "rocm")]
-        Backend::Rocm => Some(gpu_runtime!(hipprim_rocm_runtime)),
+        Backend::Rocm => hip_library::load(),
         #[cfg(feature = "cuda")]
-        Backend::Cuda => Some(gpu_runtime!(hipprim_cuda_runtime)),
-        _ => None,
+        Backend::Cuda => {
+            unsafe extern "C" {
+                fn hipprim_cuda_runtime(runtime: *mut abi::hipprim_runtime);
+            }
+            let mut runtime = std::mem::MaybeUninit::uninit();
+            // SAFETY: `hip/runtime.hip` writes the whole struct.
+            unsafe {
+                hipprim_cuda_runtime(runtime.as_mut_ptr());
+                Ok((runtime.assume_init(), ""))
+            }
+        }
+        _ => Err(Error::BackendDisabled { backend }),
     }
 }

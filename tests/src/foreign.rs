@@ -13,15 +13,16 @@ const STRICTEST_MODE: c_int = 0;
 macro_rules! runtime_call {
     ($name:ident = $hip:ident | $cuda:ident ($($parameter:ident: $type:ty),*)) => {
         unsafe fn $name(backend: Backend, $($parameter: $type),*) {
+            #[cfg(feature = "cuda")]
             unsafe extern "C" {
-                #[cfg(feature = "rocm")]
-                fn $hip($($parameter: $type),*) -> c_int;
-                #[cfg(feature = "cuda")]
                 fn $cuda($($parameter: $type),*) -> c_int;
             }
-            let call = match backend {
+            let call: unsafe extern "C" fn($($type),*) -> c_int = match backend {
+                // SAFETY: HIP declares it so. hipprim has loaded HIP, and never unloads it.
                 #[cfg(feature = "rocm")]
-                Backend::Rocm => $hip,
+                Backend::Rocm => unsafe {
+                    *libloading::os::unix::Library::this().get(stringify!($hip)).unwrap()
+                },
                 #[cfg(feature = "cuda")]
                 Backend::Cuda => $cuda,
                 _ => panic!("this test needs a GPU; run it without HIPPRIM_DEVICE=host"),

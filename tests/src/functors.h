@@ -3,6 +3,14 @@
 #include "ordinary.hpp"
 #include "scan_functors.h"
 
+// A variable on the device must not make the program need HIP in order to start.
+#ifdef __HIP__
+__constant__
+#else
+constexpr
+#endif
+    u32 scrambler = 2246822519u;
+
 // `<`, or with a seed, one of the ways in which a comparator can contradict itself.
 struct Moody {
     u32 seed;
@@ -14,7 +22,7 @@ struct Moody {
         if (seed == 4) return a % 10 <= b % 10;
         if (seed == 5) return (a % 3 + 1) % 3 == b % 3;
         if (seed == 6) return a % 1024 && b % 1024 && a < b;
-        if (seed == 7) return (a * 2654435761u ^ b) * 2246822519u >> 31;
+        if (seed == 7) return (a * 2654435761u ^ b) * scrambler >> 31;
         return ((a * 2654435761u) ^ (b * seed) ^ hipprim::thread_index()) * 2246822519u >> 31;
     }
 };

@@ -28,6 +28,16 @@ fn zeros<const LEN: usize>(stream: &Stream) -> Result<Job> {
     Ok(Box::new(move || Ok(stream.zeros::<u8>(LEN).map(drop)?)))
 }
 
+fn upload<const LEN: usize>(stream: &Stream) -> Result<Job> {
+    let (stream, host) = (stream.clone(), vec![1u8; LEN]);
+    Ok(Box::new(move || Ok(stream.upload(&host).map(drop)?)))
+}
+
+fn download<const LEN: usize>(stream: &Stream) -> Result<Job> {
+    let device = stream.zeros::<u8>(LEN)?;
+    Ok(Box::new(move || Ok(device.to_vec().map(drop)?)))
+}
+
 fn cases() -> Vec<Case> {
     vec![
         case("fill/1B", BYTES, fill::<u8>),
@@ -46,13 +56,9 @@ fn cases() -> Vec<Case> {
             let (mut host, device) = (stream.pinned_zeros::<u8>(BYTES)?, stream.zeros(BYTES)?);
             Ok(Box::new(move || Ok(device.copy_to_pinned(&mut host, ..)?)))
         }),
-        case("upload/pageable", BYTES, |stream| {
-            let (stream, host) = (stream.clone(), vec![1u8; BYTES]);
-            Ok(Box::new(move || Ok(stream.upload(&host).map(drop)?)))
-        }),
-        case("download/pageable", BYTES, |stream| {
-            let device = stream.zeros::<u8>(BYTES)?;
-            Ok(Box::new(move || Ok(device.to_vec().map(drop)?)))
-        }),
+        case("upload/pageable", 64 << 20, upload::<{ 64 << 20 }>),
+        case("upload/pageable", BYTES, upload::<BYTES>),
+        case("download/pageable", 64 << 20, download::<{ 64 << 20 }>),
+        case("download/pageable", BYTES, download::<BYTES>),
     ]
 }

@@ -10,6 +10,7 @@ pub mod description;
 pub mod erased;
 #[cfg(feature = "file")]
 pub mod file;
+pub mod install;
 pub mod knobs;
 pub mod shape;
 pub mod table;

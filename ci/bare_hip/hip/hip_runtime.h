@@ -17,8 +17,3 @@ struct dim3 {
 #define blockIdx dim3(__builtin_amdgcn_workgroup_id_x(), __builtin_amdgcn_workgroup_id_y())
 #define blockDim dim3(__builtin_amdgcn_workgroup_size_x())
 #define __ballot(vote) __builtin_amdgcn_uicmp(vote, 0, 33)
-
-enum hipError_t { hipSuccess };
-using hipStream_t = struct Stream*;
-hipError_t hipLaunchKernel(const void*, dim3, dim3, void**, size_t, hipStream_t);
-hipError_t hipGetLastError();

@@ -220,36 +220,35 @@ HIPPRIM_FN void bulk_store_fence() {}
 HIPPRIM_FN void bulk_store(void*, const void*, unsigned) { __builtin_trap(); }
 HIPPRIM_FN void bulk_store_wait() {}
 
-// Every object holds code for every target, or early HIP 5 aborts. So a kernel that a target's
-// table does not name is there too, but empty.
-template <class Kernel, class Targets>
-__global__ __launch_bounds__(Kernel::max_threads) void kernel_entry(
-    const typename Kernel::Params params, const typename Kernel::Functor functor, const u64 blocks,
-    const u32 columns) {
-    if constexpr (contains(Targets::names, processor)) {
-        using Shared = typename Kernel::Shared;
-        static_assert(sizeof(Shared) <= Targets::shared_bytes,
-                      "hipprim-config miscounts this kernel's LDS");
-        __shared__ std::aligned_storage_t<sizeof(Shared), alignof(Shared)> shared;
-        const u64 block = u64(blockIdx.y) * columns + blockIdx.x;
-        if (block < blocks)
-            Kernel::run(params, functor, reinterpret_cast<Shared&>(shared), {block, blocks});
-    }
+template <class Kernel, unsigned SharedBytes>
+HIPPRIM_FN void run_block(const typename Kernel::Params& params,
+                          const typename Kernel::Functor& functor, u64 blocks, u32 columns) {
+    using Shared = typename Kernel::Shared;
+    static_assert(sizeof(Shared) <= SharedBytes, "hipprim-config miscounts this kernel's LDS");
+    __shared__ std::aligned_storage_t<sizeof(Shared), alignof(Shared)> shared;
+    const u64 block = u64(blockIdx.y) * columns + blockIdx.x;
+    if (block < blocks)
+        Kernel::run(params, functor, reinterpret_cast<Shared&>(shared), {block, blocks});
 }
 
-template <class Kernel, class Targets>
+// Defines a kernel of a code object, in which the runtime finds it by its plain `name`.
+#define HIPPRIM_AMD_KERNEL(name, Kernel, shared_bytes)                                           \
+    extern "C" __global__ __launch_bounds__(Kernel::max_threads) void name(                      \
+        const Kernel::Params params, const Kernel::Functor functor, const ::hipprim::u64 blocks, \
+        const ::hipprim::u32 columns) {                                                          \
+        ::hipprim::run_block<Kernel, shared_bytes>(params, functor, blocks, columns);            \
+    }
+
+// It only gathers those arguments. The CPU's code names no kernel, or the compiler would have it
+// register one with HIP when the program starts.
+template <class Kernel, unsigned SharedBytes>
 int launch(const hipprim_launch& launch) {
     auto params = read_argument<typename Kernel::Params>(launch.params);
     auto functor = FunctorReader<typename Kernel::Functor>::read(launch);
     u64 blocks = launch.blocks;
     GridRows grid(blocks);
     void* arguments[] = {&params, &functor, &blocks, &grid.columns};
-    // The launch's own code: in HIP 7, hipGetLastError may hold somebody else's.
-    const hipError_t status = hipLaunchKernel(
-        reinterpret_cast<const void*>(kernel_entry<Kernel, Targets>), dim3(grid.columns, grid.rows),
-        dim3(launch.threads), arguments, 0, hipStream_t(launch.stream));
-    if (status != hipSuccess) (void)hipGetLastError();
-    return status;
+    return launch.run_on_amd(&launch, grid.columns, grid.rows, arguments);
 }
 
 HIPPRIM_END

@@ -270,10 +270,10 @@ cudaError_t prepare(bool& starts_early) {
     return cudaSuccess;
 }
 
-template <class Kernel, class Targets>
+template <class Kernel, unsigned SharedBytes>
 int launch(const hipprim_launch& launch) {
     using Shared = typename Kernel::Shared;
-    static_assert(sizeof(Shared) <= Targets::shared_bytes,
+    static_assert(sizeof(Shared) <= SharedBytes,
                   "hipprim-config miscounts this kernel's shared memory");
     bool starts_early = false;
     cudaError_t status = prepare<Kernel>(starts_early);

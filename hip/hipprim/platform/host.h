@@ -200,10 +200,10 @@ void kernel_entry(const hipprim_launch* launch, const hipprim_host_thread* threa
     running = nullptr;
 }
 
-template <class Kernel, class Targets>
+template <class Kernel, unsigned SharedBytes>
 int launch(const hipprim_launch& launch) {
     using Shared = typename Kernel::Shared;
-    static_assert(sizeof(Shared) <= Targets::shared_bytes,
+    static_assert(sizeof(Shared) <= SharedBytes,
                   "hipprim-config miscounts this kernel's shared memory");
     return launch.run_on_host(&launch, kernel_entry<Kernel>, sizeof(Shared), wave_size);
 }

@@ -29,7 +29,7 @@
 //   has_bulk_copy, BulkArrival, bulk_store() and its fence and wait
 //                               copies that go on in the background, in aligned 16-byte units
 //   may_have_bulk_copy          on some target; all of a compiler's passes must size Shared alike
-//   launch<Kernel, Targets>()
+//   launch<Kernel, SharedBytes>()
 //
 // A kernel is a struct with the types Params, Functor and Shared, the constants `max_threads` and
 // `data_registers` (32-bit registers that a thread's items fill), and a function `run`.

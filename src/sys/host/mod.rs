@@ -32,7 +32,15 @@ macro_rules! runtime {
         )*
 
         pub(crate) const RUNTIME: hipprim_runtime =
-            hipprim_runtime { out_of_memory: OUT_OF_MEMORY, describe: Some(describe), $($name: Some($name)),* };
+            hipprim_runtime {
+                out_of_memory: OUT_OF_MEMORY,
+                describe: Some(describe),
+                $($name: Some($name),)*
+                version: None,
+                load_code: None,
+                find_kernel: None,
+                launch_kernel: None,
+            };
     };
 }
 

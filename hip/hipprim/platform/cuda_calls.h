@@ -1,37 +1,46 @@
-// Makes a device the thread's current one, and puts back what was there.
+// CUDA's calls, with the spellings of hip_calls.h. HIP's own NVIDIA headers don't compile with
+// CUDA 13.
 #pragma once
-
-#include "abi.h"
-
-#if defined(__HIP__)
-
-#include <hip/hip_runtime_api.h>
-
-namespace {
-
-inline hipError_t make_current(int device, hipprim_device_before& before) {
-    if (hipError_t status = hipGetDevice(&before.device)) return status;
-    before.was_replaced = before.device != device;
-    return before.was_replaced ? hipSetDevice(device) : hipSuccess;
-}
-
-inline hipError_t restore_current(const hipprim_device_before& before) {
-    return hipSetDevice(before.device);
-}
-
-}  // namespace
-
-#else
 
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
 
+#include <cstdio>
 #include <map>
 #include <mutex>
 
-// A thread with no context counts as being on GPU 0, and going back to that with cudaSetDevice
-// would make a context there. So the driver's contexts are swapped instead.
+#include "abi.h"
+
+#define HIPPRIM_GPU(name) cuda##name
+#define HIPPRIM_CALL(name) cuda##name
+
 namespace {
+
+// A driver that is missing altogether is reported as too old, with version 0.
+inline bool means_no_gpu(cudaError_t status) {
+    int driver = 0;
+    return status == cudaErrorNoDevice || (status == cudaErrorInsufficientDriver &&
+                                           cudaDriverGetVersion(&driver) == cudaSuccess && !driver);
+}
+
+inline cudaError_t allocate_host_memory(void** memory, size_t bytes) {
+    return cudaHostAlloc(memory, bytes, cudaHostAllocDefault);
+}
+inline cudaError_t free_host_memory(void* memory) { return cudaFreeHost(memory); }
+
+inline cudaError_t describe_device(int device, hipprim_device_info& info) {
+    cudaDeviceProp properties;
+    if (cudaError_t status = cudaGetDeviceProperties(&properties, device)) return status;
+    snprintf(info.name, sizeof info.name, "%s", properties.name);
+    snprintf(info.arch, sizeof info.arch, "sm_%d%d", properties.major, properties.minor);
+    info.memory_bytes = properties.totalGlobalMem;
+    info.multiprocessors = properties.multiProcessorCount;
+    info.is_integrated = properties.integrated;
+    info.pci_address[0] = properties.pciDomainID;
+    info.pci_address[1] = properties.pciBusID;
+    info.pci_address[2] = properties.pciDeviceID;
+    return cudaSuccess;
+}
 
 // The runtime has loaded the driver by now. For these calls the two share their error codes.
 template <class... Arguments>
@@ -65,6 +74,8 @@ inline cudaError_t primary_context(int ordinal, void*& context) {
     return cudaSuccess;
 }
 
+// A thread with no context counts as being on GPU 0, and going back to that with cudaSetDevice
+// would make a context there. So the driver's contexts are swapped instead.
 inline cudaError_t make_current(int device, hipprim_device_before& before) {
     static const auto get_context = driver_call<void**>("cuCtxGetCurrent");
     if (cudaError_t status = get_context(&before.context)) return status;
@@ -81,5 +92,3 @@ inline cudaError_t restore_current(const hipprim_device_before& before) {
 }
 
 }  // namespace
-
-#endif
