@@ -110,7 +110,7 @@ struct WaveBins {
         if (is_last) so_far = own[slot];
         wave_barrier();
         if (is_last) store_contended(&own.marks[slot], u8(lane + 1));
-        if (1 << shift < wave_size) {
+        if (1u << shift < wave_size) {
             // Lanes with the same slot all read back one mark, which tells them from the others.
             wave_barrier();
             const unsigned marker = is_last ? own.marks[slot] - 1 : lane;
@@ -126,7 +126,7 @@ struct WaveBins {
         const unsigned lane = lane_index();
         LaneMask peers = ~LaneMask(0);
         HIPPRIM_UNROLL
-        for (unsigned bit = 0; 1 << bit < wave_size; ++bit) peers &= lanes_that_agree(marker, bit);
+        for (unsigned bit = 0; 1u << bit < wave_size; ++bit) peers &= lanes_that_agree(marker, bit);
         const LaneMask earlier = peers & lanes_below(lane);
         // Each round doubles the peers that a lane has folded. One that has them all points at
         // itself.
