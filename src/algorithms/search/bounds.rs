@@ -1,7 +1,7 @@
 //! Binary search for many needles at once.
 
 use bytemuck::Pod;
-use hipprim_config::algorithms::search::bounds::{FIND_ENDS, SearchConfig};
+use hipprim_config::algorithms::search::bounds::SearchConfig;
 use hipprim_config::arch::Arch;
 use hipprim_config::config::Sizes;
 
@@ -10,7 +10,6 @@ use crate::error::Result;
 use crate::plan::configs::Configs;
 use crate::plan::count::Count;
 use crate::plan::derived_keys::ComparedKeys;
-use crate::plan::launch::UNTILED_THREADS;
 use crate::plan::layout::Layout;
 use crate::plan::options::{Options, order_options, shared_options};
 use crate::plan::scratch::LayoutBuilder;
@@ -234,9 +233,7 @@ impl<'s, C, L, M> Search<'s, C, L, M> {
                 counts_ties: matches!(bounds, Bounds::Upper(_)).into(),
                 ends: ends.map_or(NO_INDICES, indices_of),
             };
-            call.launch_tiles(&order, shape, len, &params)?;
-            let blocks = ends.map_or(0, |_| len.div_ceil(UNTILED_THREADS));
-            call.launch_shape(&order, FIND_ENDS, [blocks, UNTILED_THREADS], &params)
+            call.launch_tiles(&order, shape, len, &params)
         })
     }
 }

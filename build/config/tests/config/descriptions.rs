@@ -72,8 +72,8 @@ fn an_order_gets_more_kernels_the_smaller_its_keys() {
     };
     assert_eq!(
         kernels(Role::Comparator, "F", 65),
-        "FindBounds FindEnds FindSplits MarkChanges MergeOddEven MergePath MergeSegments \
-         SortSegments SortTiles SplitSegments SplitTwo"
+        "FindBounds FindSplits MarkChanges MergeOddEven MergePath MergeSegments SortSegments \
+         SortTiles SplitSegments SplitTwo"
     );
     assert_eq!(extra("F", 64, 65), "MergeTwo TopOfLong TopOfShort");
     assert_eq!(extra("F", 4, 64), "");
@@ -203,7 +203,7 @@ fn the_shapes_that_were_timed_stay() {
     }
     assert_eq!(
         shapes("sm_90", 4, 0),
-        [[512, 32], [256, 16], [256, 23], [256, 4], [256, 32], [256, 19]]
+        [[512, 32], [256, 16], [256, 23], [512, 4], [256, 32], [256, 19]]
     );
     assert_eq!([4, 8].map(|value| shapes("sm_90", 4, value)[4]), [[256, 40], [256, 32]]);
     assert_eq!(shapes("sm_86", 4, 0)[4..], shapes("gfx942", 4, 0)[4..]);

@@ -97,20 +97,15 @@ impl Config for SamplesThreshold {
 /// Copies those samples. It takes no functor.
 pub const TAKE_SAMPLES: Shape = Shape::new("TakeSamples", &[]);
 
-/// Follows the search in `equal_range`.
-pub const FIND_ENDS: Shape = Shape::new("FindEnds", &[]);
-
 fn instances(functor: &Functor, target: &Target) -> Result<Vec<Instance>, Unfit> {
     let Functor { role: Role::Comparator, name, item, .. } = functor else {
         return Ok(functor.if_none(&[TAKE_SAMPLES]));
     };
     let sizes = Sizes::of_key(item.bytes);
-    let mut instances = target.for_each(sizes, |config: SearchConfig| {
+    target.for_each(sizes, |config: SearchConfig| {
         let shape = config.shape(sizes);
         let [threads, items, held, ..] = shape.numbers;
         Instance::new(shape, &[&item.name, name, &threads, &items, &held])
             .with_lds(config.lds_bytes(sizes))
-    })?;
-    instances.push(Instance::new(FIND_ENDS, &[&item.name, name]));
-    Ok(instances)
+    })
 }

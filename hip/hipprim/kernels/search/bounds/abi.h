@@ -24,7 +24,7 @@ typedef struct hipprim_search_params {
     const void* needles;
     hipprim_length length;  // of the needles
     hipprim_indices output;
-    hipprim_indices ends;  // where the keys that tie with each needle end
+    hipprim_indices ends;  // if not null: where the keys that tie with each needle end
     uint64_t flip[2];      // makes a built-in order ascending
     uint32_t counts_ties;
 } hipprim_search_params;

@@ -103,6 +103,31 @@ struct FindBounds {
             if (i * Threads + thread_index() < count)
                 store_index(params.output, first + own(i), bounds[i]);
         }
+        if (!params.ends.items) return;
+        // Each thread reads back its own bounds, which keeps this loop out of the search's
+        // registers.
+        HIPPRIM_NO_UNROLL
+        for (unsigned i = thread_index(); i < count; i += Threads)
+            store_index(
+                params.ends, first + i,
+                end_of_ties(params, len, in_memory[i], index_at(params.output, first + i), less));
+    }
+
+    // Ties are usually few, so the steps from the lower bound double until one passes them, and
+    // then halve.
+    HIPPRIM_FN static u64 end_of_ties(const Params& params, u64 len, const Key& needle, u64 end,
+                                      const Less& less) {
+        const Key* const keys = static_cast<const Key*>(params.sorted.keys);
+        bool is_growing = true;
+        HIPPRIM_NO_UNROLL
+        for (u64 step = 1; step; step = is_growing ? 2 * step : step / 2) {
+            if (end + step <= len &&
+                lies_before(keys[end + step - 1], needle, true, params.flip, less))
+                end += step;
+            else
+                is_growing = false;
+        }
+        return end;
     }
 
     HIPPRIM_FN static bool counts(const Params& params, const Key& key, const Key& needle,
@@ -183,33 +208,6 @@ struct FindBounds {
                 bound = end;
         }
         return bound;
-    }
-};
-
-// Finds where each needle's ties end, given its lower bound. Ties are usually few, so the steps
-// double until one passes them, and then halve.
-template <class Key, class Less>
-struct FindEnds : Untiled {
-    using Params = hipprim_search_params;
-    using Functor = Less;
-
-    HIPPRIM_FN static void run(const Params& params, const Less& less, Shared&, GridPosition grid) {
-        const u64 own = grid.block * max_threads + thread_index();
-        if (own >= length_of(params.length)) return;
-        const Key* const keys = static_cast<const Key*>(params.sorted.keys);
-        const Key& needle = static_cast<const Key*>(params.needles)[own];
-        const u64 len = length_of(params.sorted.length);
-        u64 end = index_at(params.output, own);
-        bool is_growing = true;
-        HIPPRIM_NO_UNROLL
-        for (u64 step = 1; step; step = is_growing ? 2 * step : step / 2) {
-            if (end + step <= len &&
-                lies_before(keys[end + step - 1], needle, true, params.flip, less))
-                end += step;
-            else
-                is_growing = false;
-        }
-        store_index(params.ends, own, end);
     }
 };
 
