@@ -9,9 +9,9 @@ use hipprim_tests::{assert_holds, data, reference, stream};
 #[test]
 fn the_device_describes_itself() {
     let device = Device::preferred().unwrap();
-    assert!(
-        Device::all().unwrap().contains(&device) && hipprim::built_archs().contains(device.arch())
-    );
+    assert!(Device::all().unwrap().contains(&device));
+    let runs_here = [Some(device.arch().name()), device.arch().generic()];
+    assert!(hipprim::built_archs().iter().any(|built| runs_here.contains(&Some(built.name()))));
     assert!(!device.name().is_empty() && device.memory_bytes() > 1 << 20);
     assert_eq!(device.arch().backend(), device.backend());
 }
