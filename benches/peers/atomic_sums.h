@@ -30,8 +30,7 @@ template <class T>
 int atomic_sum(PeerCall* call) {
     if (!call->scratch) return 0;
     T* const sums = static_cast<T*>(call->values_out);
-    if (const int code =
-            PEER_GPU(MemsetAsync)(sums, 0, call->other_len * sizeof(T), call->stream))
+    if (const int code = PEER_GPU(MemsetAsync)(sums, 0, call->other_len * sizeof(T), call->stream))
         return code;
     const u32 blocks = u32(call->len / 4096 < 1056 ? call->len / 4096 + 1 : 1056);
     add_atomically<<<blocks, 256, 0, call->stream>>>(static_cast<u32*>(call->keys_in),

@@ -1,6 +1,6 @@
 //! What every call does around its work: checks devices, and orders itself with other streams.
 
-use std::ffi::c_void;
+use std::ffi::{CStr, c_void};
 use std::ptr;
 use std::sync::atomic::Ordering;
 
@@ -11,6 +11,7 @@ use super::slice::Span;
 use super::stream::{Queue, Stream};
 use crate::error::{Error, Result};
 use crate::sys::abi::hipprim_faults;
+use crate::sys::kernels::CodeObject;
 
 /// Proof that the stream's device is current, and that its work may use the call's operands.
 pub(crate) struct Call<'a> {
@@ -82,6 +83,11 @@ impl Call<'_> {
     /// Where a kernel reports what is wrong with `subject`, which is an operand or a functor.
     pub(crate) fn faults_of(&self, subject: &'static str) -> hipprim_faults {
         self.queue.faults.for_kernel(self.name, subject)
+    }
+
+    /// HIP's handle for a kernel on this call's device, which loads it if it has not yet.
+    pub(crate) fn loaded_kernel(&self, name: &CStr, objects: &[CodeObject]) -> Result<*mut c_void> {
+        self.device().loaded_code().kernel(name, objects, self.is_captured)
     }
 
     pub(super) fn refuse_if_capturing(&self, action: &'static str) -> Result<()> {

@@ -134,10 +134,6 @@ impl Device {
         self.0.pci_address
     }
 
-    pub(super) fn target_id(&self) -> &str {
-        &self.0.target_id
-    }
-
     pub(super) fn loaded_code(&self) -> &LoadedCode {
         &self.0.loaded_code
     }

@@ -16,8 +16,6 @@ pub(super) struct Description {
     pub(super) ordinal: c_int,
     pub(super) name: String,
     pub(super) arch: Arch,
-    /// The architecture with its features, as in `gfx90a:sramecc+:xnack-`.
-    pub(super) target_id: String,
     pub(super) pci_address: [u32; 3],
     pub(super) memory_bytes: u64,
     pub(super) compute_units: usize,
@@ -69,10 +67,9 @@ fn describe(driver: Driver, ordinal: c_int, info: &hipprim_device_info) -> Resul
     let is_rdna = arch.backend() == Backend::Rocm && arch.wave_size() == 32;
     Ok(Description {
         kept_bytes: AtomicUsize::new(0),
-        loaded_code: LoadedCode::default(),
+        loaded_code: LoadedCode::new(driver, arch.clone(), text(&info.arch)),
         driver,
         ordinal,
-        target_id: text(&info.arch),
         pci_address: info.pci_address,
         name: text(&info.name),
         memory_bytes: info.memory_bytes,

@@ -6,11 +6,10 @@ use std::ffi::{CStr, c_void};
 use std::ptr;
 use std::sync::{Mutex, PoisonError, RwLock};
 
+use hipprim_config::arch::Arch;
 use once_cell::sync::OnceCell;
 
-use super::call::Call;
 use super::driver::{Driver, try_to};
-use super::pool::lock;
 use crate::error::{Error, Result};
 use crate::sys::kernels::{CodeObject, target};
 
@@ -26,78 +25,85 @@ unsafe impl Send for Handle {}
 // SAFETY: the same.
 unsafe impl Sync for Handle {}
 
-#[derive(Default)]
 pub(super) struct LoadedCode {
+    driver: Driver,
+    arch: Arch,
+    /// The architecture with its features, as in `gfx90a:sramecc+:xnack-`.
+    target_id: String,
+    hip_version: OnceCell<(i32, i32)>,
     /// By the address of their file.
     modules: Mutex<HashMap<usize, Handle>>,
     /// By the addresses of their name and of their group's first file.
     kernels: RwLock<HashMap<[usize; 2], Handle>>,
-    hip_version: OnceCell<(i32, i32)>,
 }
 
 impl LoadedCode {
-    fn hip_version(&self, driver: &Driver) -> Result<(i32, i32)> {
-        let ask = || {
-            let mut number = 0;
-            // SAFETY: the pointer is to a local.
-            unsafe { try_to!("give its version", driver, version(&mut number))? };
-            Ok((number / 10_000_000, number / 100_000 % 100))
-        };
-        self.hip_version.get_or_try_init(ask).copied()
+    pub(super) fn new(driver: Driver, arch: Arch, target_id: String) -> Self {
+        let (hip_version, modules, kernels) = Default::default();
+        Self { driver, arch, target_id, hip_version, modules, kernels }
     }
-}
 
-impl Call<'_> {
-    /// HIP's handle for a kernel on this call's device.
-    pub(crate) fn loaded_kernel(&self, name: &CStr, objects: &[CodeObject]) -> Result<*mut c_void> {
-        let (code, driver) = (self.device().loaded_code(), self.device().driver());
-        if self.is_captured && code.hip_version(driver)? < CAPTURES_FROM {
+    /// HIP's handle for a kernel. The device must be current.
+    pub(super) fn kernel(
+        &self,
+        name: &CStr,
+        objects: &[CodeObject],
+        is_captured: bool,
+    ) -> Result<*mut c_void> {
+        if is_captured && self.hip_version()? < CAPTURES_FROM {
             return Err(Error::Capturing { action: "launch kernels with a HIP older than 5.7" });
         }
         let key = [name.as_ptr().addr(), objects[0].elf.addr()];
-        if let Some(known) = code.kernels.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
+        if let Some(known) = self.kernels.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
             return Ok(known.0);
         }
-        let (module, mut kernel) = (self.loaded_module(objects)?, ptr::null_mut());
+        let object = best_object(objects, target(&self.arch).name(), &self.target_id);
+        let (module, mut kernel) = (self.module(object)?, ptr::null_mut());
         // SAFETY: the module is loaded, and the pointer is to a local.
         unsafe {
-            try_to!("find a kernel", driver, find_kernel(&mut kernel, module, name.as_ptr()))?
+            try_to!("find a kernel", self.driver, find_kernel(&mut kernel, module, name.as_ptr()))?
         };
-        code.kernels.write().unwrap_or_else(PoisonError::into_inner).insert(key, Handle(kernel));
+        self.kernels.write().unwrap_or_else(PoisonError::into_inner).insert(key, Handle(kernel));
         Ok(kernel)
     }
 
-    fn loaded_module(&self, objects: &[CodeObject]) -> Result<*mut c_void> {
-        let (device, driver) = (self.device(), self.device().driver());
-        let object = best_object(objects, target(device.arch()).name(), device.target_id());
-        let mut modules = lock(&device.loaded_code().modules);
+    fn module(&self, object: &CodeObject) -> Result<*mut c_void> {
+        let mut modules = self.modules.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = modules.get(&object.elf.addr()) {
             return Ok(known.0);
         }
         let mut module = ptr::null_mut();
-        // SAFETY: the file is whole and lasts as long as the program, and the device is current.
-        unsafe { try_to!("load kernels", driver, load_code(&mut module, object.elf.cast())) }
+        // SAFETY: the file is whole, and lasts as long as the program.
+        unsafe { try_to!("load kernels", self.driver, load_code(&mut module, object.elf.cast())) }
             .map_err(|error| self.explained(error, object))?;
         modules.insert(object.elf.addr(), Handle(module));
         Ok(module)
     }
 
+    fn hip_version(&self) -> Result<(i32, i32)> {
+        let ask = || {
+            let mut number = 0;
+            // SAFETY: the pointer is to a local.
+            unsafe { try_to!("give its version", self.driver, version(&mut number))? };
+            Ok((number / 10_000_000, number / 100_000 % 100))
+        };
+        self.hip_version.get_or_try_init(ask).copied()
+    }
+
     /// HIP says only that there is no code for the device.
     fn explained(&self, mut error: Error, object: &CodeObject) -> Error {
-        let (device, driver) = (self.device(), self.device().driver());
+        let Self { driver, arch, target_id, .. } = self;
         if let Error::Runtime { code, message, .. } = &mut error
             && *code != driver.calls.out_of_memory
-            && let Ok((major, minor)) = device.loaded_code().hip_version(driver)
+            && let Ok((major, minor)) = self.hip_version()
         {
             // SAFETY: this is the ABI version in the file's header, which counts from code object version 2.
             let version = unsafe { *object.elf.add(8) } + 2;
-            let (target, arch) = (object.target, device.arch().name());
             *message += &format!(
-                ". They are for {target}, in code object version {version}, and {device} is {} under HIP {major}.{minor} from {}; use a newer ROCm",
-                device.target_id(),
-                driver.library,
+                ". They are for {}, in code object version {version}, and the device is {target_id} under HIP {major}.{minor} from {}; use a newer ROCm",
+                object.target, driver.library,
             );
-            if target != arch {
+            if object.target != arch.name() {
                 *message += &format!(", or rebuild with HIPPRIM_ARCHS={arch}");
             }
         }
