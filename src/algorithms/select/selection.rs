@@ -24,9 +24,17 @@ pub(super) enum Kept<'a> {
     Positions(IndexType),
 }
 
+impl<'a> Kept<'a> {
+    fn items(self) -> Option<&'a Source<'a>> {
+        match self {
+            Self::Items(items) | Self::ItemsAndOthers(items) => Some(items),
+            Self::Positions(_) => None,
+        }
+    }
+}
+
 pub(super) struct Selection<'a> {
     kept: Kept<'a>,
-    items: Option<&'a Source<'a>>,
     flags: &'a Source<'a>,
     output: &'a Span,
     /// Has the kernel, and the predicate or map that it reads.
@@ -43,13 +51,7 @@ impl<'a> Selection<'a> {
             }
             Kept::Positions(index) => {
                 let marker = flags.own_binding().unwrap_or(Binding::none());
-                return index.check_holds(flags.len).map(|()| Self {
-                    kept,
-                    items: None,
-                    flags,
-                    output,
-                    marker,
-                });
+                return index.check_holds(flags.len).map(|()| Self { kept, flags, output, marker });
             }
         };
         if flags.len != items.len {
@@ -70,12 +72,12 @@ impl<'a> Selection<'a> {
                 });
             }
         };
-        Ok(Self { kept, items: Some(items), flags, output, marker })
+        Ok(Self { kept, flags, output, marker })
     }
 
     pub(super) fn operands(&self, outputs: &[Operand<'a>]) -> Result<Vec<Operand<'a>>> {
         let of_items =
-            self.items.map_or(Ok(Vec::new()), |items| items.operands("items", outputs))?;
+            self.kept.items().map_or(Ok(Vec::new()), |items| items.operands("items", outputs))?;
         Ok([of_items, self.flags.operands("flags", outputs)?].concat())
     }
 
@@ -98,8 +100,10 @@ impl<'a> Selection<'a> {
             ..marked_by(marks_at(self.flags.address()), length)
         };
         let counting = hipprim_compact_params { count, ..marked };
-        let moved =
-            moved_items(self.items.and_then(Source::array).unwrap_or(self.output), self.output);
+        let moved = moved_items(
+            self.kept.items().and_then(Source::array).unwrap_or(self.output),
+            self.output,
+        );
         match self.kept {
             Kept::Items(_) => vec![hipprim_compact_params { moved, faults, ..counting }],
             // The others' place is known only once all marks are counted.
