@@ -12,6 +12,7 @@ use once_cell::sync::OnceCell;
 use super::driver::{Driver, try_to};
 use crate::error::{Error, Result};
 use crate::sys::kernels::{CodeObject, target};
+use crate::sys::lock::lock;
 
 /// HIP 5.2 runs a loaded kernel at once where it should capture it. This is the oldest that is known not to.
 const CAPTURES_FROM: (i32, i32) = (5, 7);
@@ -68,7 +69,7 @@ impl LoadedCode {
     }
 
     fn module(&self, object: &CodeObject) -> Result<*mut c_void> {
-        let mut modules = self.modules.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut modules = lock(&self.modules);
         if let Some(known) = modules.get(&object.elf.addr()) {
             return Ok(known.0);
         }

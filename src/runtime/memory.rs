@@ -3,9 +3,10 @@
 use std::sync::atomic::Ordering;
 
 use super::block::Block;
-use super::pool::{empty_pools_of, lock, trim};
+use super::pool::{empty_pools_of, trim};
 use super::stream::{Queue, Stream};
 use crate::error::{Error, Result};
+use crate::sys::lock::lock;
 
 impl Stream {
     /// Sets how much memory of dropped buffers this stream keeps for its next ones. The streams of a

@@ -15,11 +15,11 @@ use super::copy::Direction;
 use super::event::Marker;
 use super::faults::Ticket;
 use super::operand::equal_lengths;
-use super::pool::lock;
 use super::slice::{DeviceSlice, Span};
 use super::stream::Stream;
 use crate::error::Result;
 use crate::sys::alignment::ALLOCATION_ALIGNMENT;
+use crate::sys::lock::lock;
 
 /// An array in host memory whose copies run at the link's full speed, and don't wait.
 ///

@@ -5,12 +5,13 @@
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use super::block::Block;
 use super::device::Device;
 use super::raw_stream::RawStream;
 use crate::error::{Error, Result};
+use crate::sys::lock::lock;
 
 /// Every stream's pool, so that none sits on memory while another needs it.
 static POOLS: Mutex<Vec<(Device, Weak<Mutex<Pool>>)>> = Mutex::new(Vec::new());
@@ -26,11 +27,6 @@ fn shared_bound(device: &Device) -> usize {
 fn pools_of(device: &Device) -> Vec<Arc<Mutex<Pool>>> {
     let all = lock(&POOLS);
     all.iter().filter(|(own, _)| own == device).filter_map(|(_, pool)| pool.upgrade()).collect()
-}
-
-/// What these locks guard is whole at any moment, so a panic elsewhere cannot have spoilt it.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A stream empties its pool before it ends, so one that holds memory has a live stream.

@@ -3,10 +3,10 @@
 use super::block::Block;
 use super::call::Call;
 use super::memory::Source;
-use super::pool::lock;
 use super::stream::Stream;
 use super::stream_scratch::{MOST_STALE, StreamScratch};
 use crate::error::Result;
+use crate::sys::lock::lock;
 
 impl Stream {
     /// The bytes of scratch that the stream is keeping for its next call.

@@ -12,9 +12,9 @@ use hipprim_config::arch::Backend;
 use super::block::PinnedBlock;
 use super::call::Call;
 use super::copy::Direction;
-use super::pool::lock;
 use super::slice::Span;
 use crate::error::{Error, Result};
+use crate::sys::lock::lock;
 
 const CHUNK_BYTES: usize = 2 << 20;
 const MOST_THREADS: usize = 8;

@@ -8,10 +8,11 @@ use std::sync::{Arc, Mutex};
 use super::block::PinnedBlock;
 use super::device::Device;
 use super::faults::Log;
-use super::pool::{Pool, lock};
+use super::pool::Pool;
 use super::raw_stream::RawStream;
 use super::stream_scratch::StreamScratch;
 use crate::error::Result;
+use crate::sys::lock::lock;
 
 /// A queue of work on one device.
 ///

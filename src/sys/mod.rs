@@ -8,6 +8,7 @@ mod hip_library;
 #[cfg(feature = "host")]
 pub(crate) mod host;
 pub(crate) mod kernels;
+pub(crate) mod lock;
 
 use hipprim_config::arch::Backend;
 

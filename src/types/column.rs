@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use bytemuck::Pod;
 
@@ -14,6 +14,7 @@ use super::sort_key::SortKey;
 use crate::error::{Error, Result};
 use crate::runtime::operand::Operand;
 use crate::runtime::slice::{DeviceSlice, Span};
+use crate::sys::lock::lock;
 
 /// One column of an [`argsort_columns`](crate::argsort_columns) or a
 /// [`segment_offsets`](crate::segment_offsets), and its order. Strings and nulls are laid out as
@@ -128,7 +129,7 @@ impl<'a> Column<'a> {
     /// What errors call a `part` of the column at `place`. Each name is made once, and kept.
     pub(crate) fn name_at(place: usize, part: &'static str) -> &'static str {
         static NAMES: Mutex<BTreeMap<(usize, &str), &str>> = Mutex::new(BTreeMap::new());
-        let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut names = lock(&NAMES);
         names.entry((place, part)).or_insert_with(|| format!("columns[{place}]{part}").leak())
     }
 

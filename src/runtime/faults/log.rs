@@ -9,8 +9,8 @@ use std::{mem, ptr};
 use super::record::{Record, Stretch};
 use crate::error::Result;
 use crate::runtime::device::Device;
-use crate::runtime::pool::lock;
 use crate::runtime::raw_stream::RawStream;
+use crate::sys::lock::lock;
 
 /// A point in a stream's work. A wait for one ticket is a wait for all earlier ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

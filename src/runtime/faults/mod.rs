@@ -9,10 +9,10 @@ mod report;
 
 use std::sync::{Arc, Mutex};
 
-use super::pool::lock;
 use super::raw_stream::RawStream;
 use crate::error::Result;
 use crate::sys::abi::hipprim_faults;
+use crate::sys::lock::lock;
 
 pub(super) use self::log::{Log, Ticket};
 

@@ -9,9 +9,9 @@ use crate::error::{Error, Result};
 use crate::runtime::block::Block;
 use crate::runtime::block::PinnedBlock;
 use crate::runtime::device::Device;
-use crate::runtime::pool::lock;
 use crate::runtime::raw_stream::RawStream;
 use crate::sys::abi::{HIPPRIM_FAULT_WORDS, hipprim_faults};
+use crate::sys::lock::lock;
 
 const WORDS: usize = HIPPRIM_FAULT_WORDS as usize;
 

@@ -3,8 +3,8 @@
 use std::sync::Mutex;
 
 use crate::error::Error;
-use crate::runtime::pool::lock;
 use crate::sys::abi::*;
+use crate::sys::lock::lock;
 
 /// Each site is the name of a call, and of an operand or a functor. Kernels know a site by its
 /// place here.

@@ -2,8 +2,9 @@
 //! so all launches share a bounded pool.
 
 use std::io;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, PoisonError};
 
+use crate::sys::lock::lock;
 use corosensei::stack::DefaultStack;
 
 /// A Rust functor may take 120 KiB, and its kernel several copies of each item. Pages that are never
@@ -25,10 +26,6 @@ static RETURNED: Condvar = Condvar::new();
 
 /// Held while waiting, so that a return wakes one launch and not hundreds.
 static TURN: Mutex<()> = Mutex::new(());
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 impl Pool {
     fn grow_to(&mut self, made: usize) -> io::Result<()> {
